@@ -1,0 +1,45 @@
+"""What every recognition method offers."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.metrics.pairwise import euclidean_distances
+
+
+class Method(BaseEstimator):
+    """Constructors store parameters, `fit` learns, and learned attributes end in `_`.
+
+    Learned attributes are arrays or JSON values, so that a model is saved without pickling.
+    """
+
+    title: ClassVar[str]
+    kinds: ClassVar[tuple[str, ...]] = ("skeleton",)
+    landmarks: ClassVar[tuple[str, ...]] = ()  # those it cannot do without
+    euclidean: ClassVar[bool] = True  # False where `template_distances` is the method's own
+
+    def fit(
+        self,
+        cycles: Sequence[Any],
+        walkers: ArrayLike | None = None,
+        takes: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from cycles. A walker of None marks an unlabelled cycle."""
+        return self
+
+    def transform(self, cycles: Sequence[Any]) -> np.ndarray:
+        """The (cycles, features) templates."""
+        raise NotImplementedError
+
+    def pool(self, templates: np.ndarray) -> np.ndarray:
+        """The one (features,) template of a recording, from those of its cycles."""
+        return templates.mean(axis=0)
+
+    def template_distances(self, probes: np.ndarray, gallery: np.ndarray) -> np.ndarray:
+        return euclidean_distances(probes, gallery)
+
+    def distances(self, probe_cycles: Sequence[Any], gallery_cycles: Sequence[Any]) -> np.ndarray:
+        """(probes, gallery)."""
+        return self.template_distances(self.transform(probe_cycles), self.transform(gallery_cycles))
