@@ -1,0 +1,5 @@
+"""Made-up walkers for the demo and the tests."""
+
+from gait_core.synthetic.walker import SyntheticWalker
+
+__all__ = ["SyntheticWalker"]
