@@ -1,0 +1,138 @@
+"""Numbered image files, decoded to masks or component labels."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from io import BytesIO
+from itertools import pairwise
+from math import ceil
+from pathlib import PurePosixPath
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from gait_core.errors import ReadError
+from gait_core.silhouettes.labels import LABELS, PALETTE
+
+MAX_FRAMES = 10_000
+MAX_IMAGE_SIDE = 4096
+MAX_WORKING_PIXELS = 1_000_000_000
+WORKING_HEIGHT = 480  # taller images are thinned out, since the body ends up 128 pixels tall
+
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "PPM", "WEBP")
+_FRAME_NAME = re.compile(
+    r"(?P<prefix>.*?)(?<!\d)(?P<number>\d{1,18})(?P<suffix>\D*)"
+    r"\.(png|jpe?g|bmp|gif|tiff?|p[bgp]m|webp)",
+    re.IGNORECASE,
+)
+_COLOUR_LABELS = {ImageColor.getrgb(PALETTE[name]): label for name, label in LABELS.items()}
+
+
+def is_frame(path: str) -> bool:
+    """Whether the path names a numbered image."""
+    name = PurePosixPath(path).name
+    return not name.startswith(".") and bool(_FRAME_NAME.fullmatch(name))
+
+
+def sequence_of(path: str) -> str:
+    """The sequence that a frame belongs to: its folder, or "" where it has none."""
+    return "/".join(PurePosixPath(path).parts[:-1])
+
+
+def decode_frames(name: str, frames: Mapping[str, bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """The frames' numbers, ascending, and their (frames, rows, columns) labels, 1 in a mask."""
+    if not 0 < len(frames) <= MAX_FRAMES:
+        raise ReadError(name, f"a sequence takes 1 to {MAX_FRAMES:,} images, not {len(frames):,}")
+    numbered = sorted((_number(path), path) for path in frames)
+    for (number, path), (next_number, next_path) in pairwise(numbered):
+        if number == next_number:
+            cause = f"{path} and {next_path} are both frame {number}; give each sequence a folder"
+            raise ReadError(name, cause)
+
+    full_width, full_height = np.max([_size(path, frames[path]) for path in frames], axis=0)
+    step = ceil(full_height / WORKING_HEIGHT)
+    height, width = ceil(full_height / step), ceil(full_width / step)
+    if len(frames) * height * width > MAX_WORKING_PIXELS:
+        most = MAX_WORKING_PIXELS // (height * width)
+        raise ReadError(name, f"a sequence takes at most {most:,} images of this size")
+
+    stack = np.zeros((len(frames), height, width), np.uint8)
+    for canvas, (_, path) in zip(stack, numbered, strict=True):
+        with _opened(path, frames[path]) as image:
+            image.load()
+        labels = _labels(path, image, step)
+        # Images cropped to the body differ in size: stand each on the middle of the floor.
+        left = (width - labels.shape[1]) // 2
+        canvas[height - len(labels) :, left : left + labels.shape[1]] = labels
+    return np.array([number for number, _ in numbered]), stack
+
+
+def _number(path: str) -> int:
+    if not (match := _FRAME_NAME.fullmatch(PurePosixPath(path).name)):
+        raise ReadError(path, "this is not a numbered image, such as 12.png")
+    return int(match["number"])
+
+
+@contextmanager
+def _opened(path: str, data: bytes) -> Iterator[Image.Image]:
+    try:
+        yield Image.open(BytesIO(data), formats=_FORMATS)
+    except Image.DecompressionBombError as error:
+        raise ReadError(path, f"an image may be {MAX_IMAGE_SIDE} pixels a side at most") from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise ReadError(path, "the image is damaged, or is no image") from error
+
+
+def _size(path: str, data: bytes) -> tuple[int, int]:
+    with _opened(path, data) as image:
+        if max(image.size) > MAX_IMAGE_SIDE:
+            raise Image.DecompressionBombError
+        return image.size
+
+
+def _labels(path: str, image: Image.Image, step: int) -> np.ndarray:
+    size = ceil(image.width / step), ceil(image.height / step)
+    image = image.resize(size, Image.Resampling.NEAREST)
+    if image.mode in ("1", "L", "I", "I;16", "I;16B", "F"):
+        tones = np.asarray(image)
+        return tones if _are_label_values(tones) else _mask(path, tones)
+
+    rgba = image.convert("RGBA")
+    colours = {colour[:3] for _, colour in rgba.getcolors(16) or () if colour[3]}
+    pixels = np.asarray(rgba)
+    if len(colours & _COLOUR_LABELS.keys()) > 1:
+        return sum(
+            (pixels == (*colour, 255)).all(axis=2) * np.uint8(label)
+            for colour, label in _COLOUR_LABELS.items()
+        )
+    is_grey = all(red == green == blue for red, green, blue in colours)
+    if image.mode == "P" and not is_grey and _are_label_values(np.asarray(image)):
+        return np.asarray(image)
+    red, green, blue, alpha = np.moveaxis(pixels, 2, 0)
+    tones = alpha if np.ptp(alpha) else np.maximum(np.maximum(red, green), blue)
+    return tones if _are_label_values(tones) else _mask(path, tones)
+
+
+def _are_label_values(values: np.ndarray) -> bool:
+    return (
+        values.dtype.kind in "iu"
+        and 1 < values.max() <= len(LABELS)
+        and values.min() == 0
+        and len(np.unique(values)) > 2
+    )
+
+
+def _mask(path: str, tones: np.ndarray) -> np.ndarray:
+    """The pixels that differ from the border, whichever of the two tones is the brighter."""
+    if tones.dtype != bool:
+        tones = tones.astype(np.float32) - tones.min()
+        spread = tones.max()
+        if np.mean((tones > 0.1 * spread) & (tones < 0.9 * spread)) > 0.25:
+            cause = (
+                "this looks like a photograph: a silhouette has two tones, or the colours "
+                "of the component palette"
+            )
+            raise ReadError(path, cause)
+        tones = tones > spread / 2
+    border = np.concatenate([tones[0], tones[-1], tones[:, 0], tones[:, -1]])
+    return tones != (border.mean() > 0.5)
