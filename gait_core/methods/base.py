@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.metrics.pairwise import euclidean_distances
 
+from gait_core.errors import GaitError
+
 
 class Method(BaseEstimator):
     """Constructors store parameters, `fit` learns, and learned attributes end in `_`.
@@ -19,6 +21,7 @@ class Method(BaseEstimator):
     kinds: ClassVar[tuple[str, ...]] = ("skeleton",)
     landmarks: ClassVar[tuple[str, ...]] = ()  # those it cannot do without
     euclidean: ClassVar[bool] = True  # False where `template_distances` is the method's own
+    supervised: ClassVar[bool] = False  # True where `fit` cannot do without walkers
 
     def fit(
         self,
@@ -43,3 +46,10 @@ class Method(BaseEstimator):
     def distances(self, probe_cycles: Sequence[Any], gallery_cycles: Sequence[Any]) -> np.ndarray:
         """(probes, gallery)."""
         return self.template_distances(self.transform(probe_cycles), self.transform(gallery_cycles))
+
+    def learned(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+    def _require_fitted(self) -> None:
+        if not self.learned():
+            raise GaitError(f"{self.title} must be fitted first")

@@ -1,0 +1,93 @@
+"""Distances between samples, a block at a time, so that no full matrix need be held."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from gait_core.errors import GaitError
+
+Metric = str | Callable[[np.ndarray, np.ndarray], np.ndarray]
+BLOCK_SIZE = 2**21  # distances
+_SINGLE_PRECISION_FROM = 1000  # samples; among fewer, one tie broken by rounding would show
+_CANCELLATION = 1e-3  # a squared distance under this share of a squared norm has lost its digits
+
+
+class Space:
+    """Samples in a chosen order, under any metric."""
+
+    dtype: type = np.float64
+
+    def __init__(self, points: np.ndarray, metric: Metric) -> None:
+        self.points = points
+        self.measure = metric if callable(metric) else partial(cdist, metric=metric)
+
+    def between(self, rows: slice | np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
+        """A new (rows, columns) array."""
+        block = np.asarray(self.measure(self.points[rows], self.points[columns]), self.dtype)
+        if not np.isfinite(block).all():
+            raise GaitError("some distances are not finite numbers")
+        return block
+
+
+class EuclideanSpace(Space):
+    """Each block is one matrix product, as |a - b|^2 = (-2a, |a|^2, 1) . (b, 1, |b|^2)."""
+
+    dtype = np.float32
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = points
+        count, size = points.shape
+        # A centre and a scale that round nothing keep whole-number templates exactly tied.
+        sample = np.sort(points[:: max(1, count // 31)], axis=0)
+        self.scale = 2.0 ** int(np.frexp(float(points.max()) - float(points.min()))[1])
+        self.scale = 1.0 if 2**-20 < self.scale < 2**20 else self.scale
+        precision = np.float32 if count >= _SINGLE_PRECISION_FROM else np.float64
+        self.terms = np.ones((count, size + 2), precision)
+        centred = points - sample[len(sample) // 2]
+        self.terms[:, :size] = centred if self.scale == 1 else centred / self.scale
+        self.terms[:, -1] = np.einsum("ij,ij->i", self.terms[:, :size], self.terms[:, :size])
+
+    def between(self, rows: slice | np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
+        terms = self.terms[rows]
+        left = -2 * terms
+        left[:, -2], left[:, -1] = terms[:, -1], 1
+        squares = left @ self.terms[columns].T
+        close = np.flatnonzero(squares < _CANCELLATION * terms[:, -1:])
+        step = max(1, BLOCK_SIZE // terms.shape[1])
+        for start in range(0, len(close), step):
+            row, column = np.divmod(close[start : start + step], squares.shape[1])
+            gaps = (self.points[rows][row] - self.points[columns][column]) / self.scale
+            squares[row, column] = np.einsum("ij,ij->i", gaps, gaps)
+        distances = np.sqrt(squares, out=squares).astype(self.dtype, copy=False)
+        return distances if self.scale == 1 else distances * self.scale
+
+
+def space_of(templates: np.ndarray, order: np.ndarray, metric: Metric) -> Space:
+    """The samples in `order`. With the metric "precomputed", `templates` holds their distances."""
+    if not callable(metric) and templates.dtype != np.float32:
+        templates = templates.astype(np.float64, copy=False)
+    if metric == "precomputed":
+        _check_distances(templates)
+        return Space(order, lambda rows, columns: templates[rows].take(columns, axis=1))
+    if metric == "euclidean":
+        return EuclideanSpace(templates[order])
+    return Space(templates[order], metric)
+
+
+def _check_distances(matrix: np.ndarray) -> None:
+    if matrix.shape[0] != matrix.shape[1]:
+        raise GaitError("a distance matrix must be square")
+    tolerance = 1e-3 * matrix.max()
+    if matrix.min() < -tolerance or matrix.diagonal().mean() > matrix[0].mean() + tolerance:
+        raise GaitError("distances must be 0 or more, and least on the diagonal")
+    for rows in row_blocks(0, len(matrix), BLOCK_SIZE // 64):
+        if np.abs(matrix[rows, rows.start :] - matrix[rows.start :, rows].T).max() > tolerance:
+            raise GaitError("a distance matrix must be symmetric")
+
+
+def row_blocks(start: int, stop: int, width: int) -> list[slice]:
+    """The rows from `start` to `stop`, in runs that fill a block of that width."""
+    step = max(1, BLOCK_SIZE // max(1, width))
+    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
