@@ -10,12 +10,12 @@ from gait_core.synthetic.route import UP, Route, direction
 TOE_OFF = 0.62
 _PITCH_DEG = PchipInterpolator(
     [-0.13, -0.02, 0, 0.11, 0.30, 0.42, 0.52, 0.62, 0.67, 0.77, 0.87, 0.98, 1, 1.11],
-    [-10, 20, 19, 0, 0, -6, -22, -58, -67, -44, -10, 20, 19, 0],
+    [-10, 20, 19, 0, 0, -8, -27, -64, -72, -48, -10, 20, 19, 0],
 )
 _KNEE_SHARE = PchipInterpolator([0, 0.14, 0.38, 0.5, 0.62], [0.35, 1, 0.45, 0.8, 2.4])
-_TRAVEL = CubicSpline([TOE_OFF, 0.72, 0.85, 1], [0, 0.2, 0.66, 1], bc_type="clamped")
-_LIFT = PchipInterpolator([0, TOE_OFF, 0.7, 0.84, 0.94, 1], [0, 0, 1, 0.6, 0.7, 0])
-_LEAD = 0.2  # of a stride: how far ahead of the pelvis the footprint's ankle lies at the strike
+_TRAVEL = CubicSpline([TOE_OFF, 0.72, 0.85, 1], [0, 0.26, 0.72, 1], bc_type=((1, 0.8), (1, 0)))
+_LIFT = PchipInterpolator([0, TOE_OFF, 0.7, 0.84, 0.94, 1], [0, 0, 1, 0.6, 0.5, 0])
+_LEAD = 0.255  # of a stride: how far ahead of the pelvis the footprint's ankle lies at the strike
 
 
 def standard_phase(body: Physique, phase: np.ndarray) -> np.ndarray:

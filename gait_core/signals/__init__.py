@@ -1,0 +1,1 @@
+"""Filters, resampling, peaks and dynamic time warping, on plain arrays."""
