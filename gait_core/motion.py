@@ -20,6 +20,15 @@ class Note:
 
 
 @dataclass(frozen=True)
+class LabelledEvent:
+    """A gait event as the file's author marked it. Nothing is computed from these."""
+
+    label: str  # such as "Foot Strike"
+    side: str
+    time_s: float  # from the first frame
+
+
+@dataclass(frozen=True)
 class Overrides:
     """What a person states about a file, in place of what would be assumed."""
 
@@ -40,6 +49,7 @@ class Motion:
     sensor_position: np.ndarray | None = None  # (3,), where a single sensor saw the body from
     body: str = ""  # tells apart the bodies of one file
     notes: tuple[Note, ...] = ()
+    labelled_events: tuple[LabelledEvent, ...] = ()
 
     def __post_init__(self) -> None:
         if self.positions.shape[1:] != (len(self.joints), 3):

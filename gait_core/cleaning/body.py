@@ -1,0 +1,29 @@
+"""Measures of a body, shared by the cleaning steps."""
+
+import numpy as np
+
+from gait_core.motion import Motion
+
+_SAMPLE_FRAMES = 64
+
+
+def sample(motion: Motion) -> np.ndarray:
+    """A few frames from all over the recording, enough for a median."""
+    return motion.positions[:: max(1, motion.frame_count // _SAMPLE_FRAMES)]
+
+
+def typical(values: np.ndarray) -> float:
+    """The median of the values that are there, or NaN."""
+    known = np.sort(values[np.isfinite(values)])
+    return float(known[len(known) // 2]) if len(known) else np.nan
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+
+
+def limbs(motion: Motion, positions: np.ndarray, *parts: str) -> np.ndarray:
+    """(parts, frames, sides, 3): the left and right landmark of each part."""
+    names = [f"{side}_{part}" for part in parts for side in ("left", "right")]
+    located = motion.skeleton.locate(positions, names)
+    return located.reshape(len(positions), len(parts), 2, 3).swapaxes(0, 1)

@@ -1,0 +1,138 @@
+"""Acclaim motion files: a frame's number, then a row of channels for each bone that moves."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from gait_core.errors import MissingSkeletonError
+from gait_core.formats.asf import Asf, read_asf
+from gait_core.formats.capture import Capture, check_size
+from gait_core.formats.cmu import is_cmu_at_60_hz
+from gait_core.formats.kinematics import positions_of
+from gait_core.formats.rows import CUT_SHORT, Rows
+from gait_core.formats.scanner import WORD
+from gait_core.formats.source import Source
+from gait_core.motion import Note
+from gait_core.skeletons import map_rig
+
+_FIRST_FRAME = re.compile(rb"^[ \t]*\d+[ \t\r]*\n(?:[ \t\r]*\n){0,9}[ \t]*[A-Za-z]", re.MULTILINE)
+_STATED_RATE = re.compile(r":SAMPLES-PER-SECOND\s+([1-9]\d{0,3}(?:\.\d+)?)", re.IGNORECASE)
+
+
+def recognises(source: Source) -> bool:
+    has_root = re.search(r"^[ \t]*root[ \t]+[-+.\d]", source.head, re.MULTILINE)
+    return bool(has_root and _FIRST_FRAME.search(source.head.encode()))
+
+
+def is_skeleton_file(name: str) -> bool:
+    return name.lower().endswith(".asf")
+
+
+def choose_skeleton(amc_path: str, asf_paths: Sequence[str]) -> str | None:
+    """The ASF that belongs to an AMC, or None where none surely does.
+
+    That is one whose name the AMC's begins with (`07.asf` for `07_01.amc`), in the nearest folder.
+    Failing that, it is the only ASF of the AMC's own folder, unless their names are at odds.
+    """
+    amc = PurePosixPath(amc_path)
+    candidates = [PurePosixPath(path) for path in asf_paths]
+    beside = [asf for asf in candidates if asf.parent == amc.parent]
+    named = [asf for asf in candidates if _is_named_after(amc.stem, asf.stem)]
+    chosen = (
+        sorted((asf for asf in named if asf in beside), key=lambda asf: len(asf.stem))[-1:]
+        # Elsewhere, only a number makes a name a walker's own: any folder may have a `walk.asf`.
+        or [asf for asf in named if _number(asf.stem) and not _rival_folders(amc, asf)]
+        or [asf for asf in beside if len(beside) == 1 and _may_share(amc, asf)]
+    )
+    return asf_paths[candidates.index(chosen[0])] if len(chosen) == 1 else None
+
+
+def _is_named_after(trial: str, walker: str) -> bool:
+    boundary = r"(?!\d)" if walker[-1:].isdigit() else "(?![a-z])"
+    return re.match(re.escape(walker) + boundary, trial, re.IGNORECASE) is not None
+
+
+def _number(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,18}", name)[:1]]
+
+
+def _rival_folders(amc: PurePosixPath, asf: PurePosixPath) -> bool:
+    own, other = _number(amc.parent.name), _number(asf.parent.name)
+    return bool(own and other and own != other)
+
+
+def _may_share(amc: PurePosixPath, asf: PurePosixPath) -> bool:
+    """Whether nothing in the AMC's name, as in `08_01` or `s08_walk`, points to another walker."""
+    walker = re.match(r"\D*\d+(?=[-_ ].)", amc.stem)
+    return walker is None or _number(walker[0]) == (_number(asf.stem) or _number(asf.parent.name))
+
+
+def read(source: Source) -> list[Capture]:
+    if source.skeleton is None:
+        raise MissingSkeletonError(source.name, "it needs its walker's skeleton, an ASF file")
+    asf = read_asf(source.skeleton)
+    start = _FIRST_FRAME.search(source.text)
+    assert start is not None
+    rows = Rows.of(source, offset=start.start())
+    names = _bones_of_a_frame(rows, asf)
+    counts = {bone.name: len(bone.channels) for bone in asf.bones}
+    widths = np.array([1, *(1 + counts[name] for name in names)])
+    channels, notes = _frames(rows, names, widths)
+    check_size(len(channels), len(asf.bones))
+
+    header = source.text[: start.start()].decode().upper()
+    unit = 1.0 if ":RADIANS" in header else np.pi / 180 if ":DEGREES" in header else None
+    first_columns = dict(zip(names, np.cumsum([0, *widths[1:-1] - 1]).tolist(), strict=True))
+    positions = positions_of(asf.links(first_columns), channels, unit or asf.radians_per_unit)
+    positions *= asf.metres_per_unit
+    joints, parents = zip(*((bone.name, bone.parent) for bone in asf.bones), strict=True)
+    skeleton = map_rig(joints, parents, far_ends=True)
+    fps, rate_notes = _rate(source.name, header, joints)
+    return [Capture(positions, skeleton, fps, unit="m", up_axis="y", notes=notes + rate_notes)]
+
+
+def _bones_of_a_frame(rows: Rows, asf: Asf) -> list[str]:
+    moving = [bone.name for bone in asf.bones if bone.channels]
+    names: list[str] = []
+    for row in range(1, len(rows)):
+        if rows.values[rows.starts[row]] != WORD:
+            break
+        name = rows.cells(row)[0]
+        if name in names or all(bone.name != name for bone in asf.bones):
+            raise rows.error(row, f"the bone {name[:40]!r} is repeated, or is not in the skeleton")
+        names.append(name)
+    if not set(names) & set(moving) or len(names) + 1 == len(rows) <= len(moving):
+        raise rows.error(0, "the first frame is cut short")
+    return names
+
+
+def _frames(
+    rows: Rows, names: list[str], widths: np.ndarray
+) -> tuple[np.ndarray, tuple[Note, ...]]:
+    """(frames, channels), having checked that each frame lists the first one's bones."""
+    place = np.arange(len(rows)) % len(widths)
+    keys = rows.keys[rows.starts]
+    is_misplaced = np.where(place == 0, rows.widths != 1, keys != keys[place])
+    if len(misplaced := np.flatnonzero(is_misplaced[:-1])):
+        expected = ["a frame's number", *map(repr, names)][place[misplaced[0]]]
+        raise rows.error(misplaced[0], f"{expected} is expected here")
+    whole, notes = rows.whole(widths[place])
+    frame_count, spare = divmod(len(whole), len(widths))
+    is_channel = np.ones(widths.sum(), bool)
+    is_channel[np.cumsum(widths) - widths] = False
+    cells = rows.values[: frame_count * len(is_channel)].reshape(frame_count, len(is_channel))
+    channels = cells[:, is_channel]
+    if (channels == WORD).any():
+        for index, width in enumerate(widths[1:], 1):  # names the line
+            whole[index :: len(widths)].numbers(np.arange(min(1, width - 1), width))
+    return channels, (CUT_SHORT,) if spare else notes
+
+
+def _rate(name: str, header: str, joints: Sequence[str]) -> tuple[float, tuple[Note, ...]]:
+    if stated := _STATED_RATE.search(header):
+        return float(stated[1]), ()
+    if "lhipjoint" in joints and is_cmu_at_60_hz(name):
+        return 60.0, (Note("fps", "The file states no rate. 60 Hz, as CMU lists this trial."),)
+    return 120.0, (Note("fps", "The file states no rate, so 120 Hz is assumed."),)

@@ -1,0 +1,129 @@
+"""Biovision Hierarchy: a tree of joints, then one row of channels a frame."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gait_core.formats.capture import MAX_JOINTS, Capture, check_size
+from gait_core.formats.cmu import is_cmu_at_60_hz
+from gait_core.formats.kinematics import Link, positions_of
+from gait_core.formats.rows import Rows
+from gait_core.formats.source import Source
+from gait_core.motion import Note
+from gait_core.skeletons import map_rig
+
+_HIERARCHY = re.compile(r"^\s{0,80}HIERARCHY\b", re.IGNORECASE | re.MULTILINE)
+_MOTION = re.compile(
+    rb"(?i:MOTION\s+Frames\s*:?\s*(\d{1,18})\s+Frame\s*Time\s*:?\s*([-+.,\de]+))[^\n]*"
+)
+_STATEMENT = re.compile(r"[{}]|[^{}\s][^{}\n]*")
+_CHANNELS = {
+    f"{letter}{kind}": (kind, axis)
+    for kind in ("position", "rotation")
+    for axis, letter in enumerate("xyz")
+}
+_CMU_JOINTS = {"LHipJoint", "lButtock"}  # found in the conversions of CMU's database
+
+
+def recognises(source: Source) -> bool:
+    return _HIERARCHY.search(source.head) is not None
+
+
+def read(source: Source) -> list[Capture]:
+    motion = _MOTION.search(source.text)
+    if motion is None:
+        raise source.error("it has no MOTION section with Frames and Frame Time: is it cut short?")
+    links, width = _hierarchy(source, source.text[: motion.start()].decode())
+    rows, notes = Rows.of(source, offset=motion.end()).whole(width)
+    check_size(len(rows), len(links))
+    if int(motion[1]) != len(rows):
+        text = f"The header says {int(motion[1]):,} frames; all {len(rows):,} whole rows are used."
+        notes += (Note("frames", text, "repaired"),)
+    positions = positions_of(links, rows.numbers(np.arange(width)), np.pi / 180)
+    if _starts_with_a_jump(positions):
+        positions = positions[1:]
+        notes += (
+            Note("frames", "The first frame is a reference pose, and is left out.", "repaired"),
+        )
+    fps = _rate(source, motion[2].decode())
+    names = tuple(link.name for link in links)
+    if fps == 120 and _CMU_JOINTS.intersection(names) and is_cmu_at_60_hz(source.name):
+        fps = 60.0
+        notes += (Note("fps", "60 Hz, as CMU lists this trial, though the file says 120 Hz."),)
+    skeleton = map_rig(names, tuple(link.parent for link in links))
+    return [Capture(positions, skeleton, fps, up_axis="y", notes=notes)]
+
+
+def _hierarchy(source: Source, text: str) -> tuple[list[Link], int]:
+    """The links, and how many channels they have."""
+    links: list[Link] = []
+    inside, width = [-1], 0
+    start = _HIERARCHY.search(text)
+    for statement in _STATEMENT.finditer(text, start.end() if start else len(text)):
+        keyword, *words = statement[0].split()
+        try:
+            width += _obey(keyword.upper(), words, links, inside, width)
+        except (ValueError, IndexError, KeyError):
+            line = text.count("\n", 0, statement.start()) + 1
+            raise source.error(f"{statement[0].strip()[:60]!r} is not valid here", line) from None
+        if len(links) > MAX_JOINTS:
+            check_size(1, len(links))
+    if inside != [-1] or not width:
+        raise source.error("its hierarchy has unmatched braces or no channels")
+    return links, width
+
+
+def _obey(keyword: str, words: list[str], links: list[Link], inside: list[int], column: int) -> int:
+    """Apply one statement, and return the number of channels that it adds."""
+    if keyword in ("ROOT", "JOINT"):
+        links.append(Link(" ".join(words), inside[-1]))
+    elif keyword == "END":
+        links.append(Link(f"{links[inside[-1]].name} end site", inside[-1]))
+    elif keyword == "{" and len(links) - 1 > inside[-1]:
+        inside.append(len(links) - 1)
+    elif keyword == "}":
+        del inside[1:][-1], inside[-1]
+    elif keyword == "OFFSET":
+        x, y, z = (float(word.replace(",", ".")) for word in words)
+        links[inside[-1]].offset = (x, y, z)
+    elif keyword == "CHANNELS" and int(words[0]) == len(words) - 1:
+        _add_channels(links[inside[-1]], words[1:], column)
+        return len(words) - 1
+    elif not keyword.startswith("#"):
+        raise ValueError(keyword)
+    return 0
+
+
+def _add_channels(link: Link, channels: Sequence[str], first_column: int) -> None:
+    for column, channel in enumerate(channels, first_column):
+        if not channel.lower().endswith("scale"):
+            kind, axis = _CHANNELS[channel.lower()]
+            if kind == "position":
+                link.moves[axis] = column
+            else:
+                link.turns.append((axis, column))
+    if len(link.turns) > 3:
+        raise ValueError(channels)
+
+
+def _rate(source: Source, frame_time: str) -> float:
+    """Frames a second: the whole number that the frame time was rounded from, if there is one."""
+    try:
+        seconds = float(frame_time.replace(",", "."))
+    except ValueError:
+        seconds = 0.0
+    if not 1e-5 < seconds < 100:
+        raise source.error(f"the frame time {frame_time[:20]} is not a plausible number of seconds")
+    fps = 1 / seconds
+    return float(round(fps)) if abs(fps - round(fps)) < 5e-4 * fps else fps
+
+
+def _starts_with_a_jump(positions: np.ndarray) -> bool:
+    """Whether the pose changes far more after the first frame than a body can."""
+    if len(positions) < 3:
+        return False
+    poses = positions[:12] - positions[:12].mean(axis=1, keepdims=True)
+    steps = np.linalg.norm(np.diff(poses, axis=0), axis=2).mean(axis=1)
+    size = np.linalg.norm(poses[1], axis=1).mean()
+    return bool(steps[0] > max(4 * steps[1:].max(), 0.1 * size))

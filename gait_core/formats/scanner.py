@@ -1,0 +1,115 @@
+"""Text to numbers in one compiled pass, several times as fast as `numpy.loadtxt`."""
+
+import numpy as np
+from numba import njit
+
+WORD = np.inf  # the value of a cell that is neither a number nor blank
+BLANKS = 0  # as a delimiter: any run of spaces and tabs
+
+_TAB, _NEWLINE, _SPACE, _QUOTE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO = b'\t\n "+,-.0'
+_LOWER_CASE, _A, _E, _N = 0x20, *b"aen"
+_POWERS = 10.0 ** np.arange(300)
+
+
+@njit(cache=True, nogil=True)
+def scan(
+    text: np.ndarray, delimiter: int, values: np.ndarray, keys: np.ndarray, rows: np.ndarray
+) -> int:
+    """Fill in each cell's value and key, and each row's (first cell, offset, line, filled width).
+
+    `text` ends with a newline. Blank cells and "NaN" are NaN; equal cells have equal keys. Rows of
+    only blank cells are left out. Returns the number of rows; one more closes the last.
+    """
+    at = cell = row = line = 0
+    while at < len(text):
+        first, filled = cell, 0
+        rows[row, 0], rows[row, 1], rows[row, 2] = first, at, line
+        while True:
+            while text[at] <= _SPACE and text[at] != _NEWLINE and not text[at] == delimiter > 0:
+                at += 1
+            if text[at] == _NEWLINE and delimiter == BLANKS:
+                break
+            at, values[cell], key, is_blank = _cell(text, at, delimiter)
+            keys[cell] = key
+            cell += 1
+            if not is_blank:
+                filled = cell - first
+            if text[at] == _NEWLINE:
+                break
+            at += 1
+        rows[row, 3] = filled
+        if filled:
+            row += 1
+        else:
+            cell = first
+        at += 1
+        line += 1
+    rows[row, 0], rows[row, 1], rows[row, 2] = cell, at, line
+    return row
+
+
+@njit(inline="always")
+def _cell(text: np.ndarray, at: int, delimiter: int) -> tuple[int, float, int, bool]:
+    quoted = text[at] == _QUOTE
+    start = at = at + quoted
+    at, value, key = _number(text, at, quoted or delimiter != _COMMA)
+    end = at
+    while text[at] != _NEWLINE:
+        byte = text[at]
+        if not quoted and (byte <= _SPACE if delimiter == BLANKS else byte == delimiter):
+            break
+        at += 1
+        if byte == _QUOTE:
+            quoted = not quoted
+        elif byte > _SPACE:
+            value, key, end = WORD, key * 1_000_003 + byte, at
+    if end == start or (end == start + 3 and _is_nan(text, start)):
+        value = np.nan
+    return at, value, key ^ (key >> 32), end == start
+
+
+@njit(inline="always")
+def _number(text: np.ndarray, at: int, decimal_comma: bool) -> tuple[int, float, int]:
+    negative = text[at] == _MINUS
+    start = at = at + (negative or text[at] == _PLUS)
+    at, digits, exponent = _digits(text, at, 0)
+    key = digits * 10 + text[at - 1] - _ZERO if exponent else digits
+    count = at - start
+    if text[at] == _POINT or (text[at] == _COMMA and decimal_comma):
+        start = at + 1
+        at, digits, dropped = _digits(text, start, digits)
+        exponent -= at - start - dropped
+        count += at - start
+    if count == 0:
+        return at, WORD, key
+    if text[at] | _LOWER_CASE == _E:
+        sign = text[at + 1]
+        start = at + 1 + (sign in (_MINUS, _PLUS))
+        at, power, _ = _digits(text, start, 0)
+        if at == start:
+            return at, WORD, key
+        exponent += -power if sign == _MINUS else power
+    if exponent > 19:
+        return at, WORD, key
+    scale = _POWERS[min(abs(exponent), len(_POWERS) - 1)]
+    value = digits / scale if exponent < 0 else digits * scale
+    return at, -value if negative else value, key
+
+
+@njit(inline="always")
+def _digits(text: np.ndarray, at: int, number: int) -> tuple[int, int, int]:
+    """Append digits to `number`, and count those that no longer fit."""
+    dropped = 0
+    while _ZERO <= text[at] <= _ZERO + 9:
+        if number < 9 * 10**17:
+            number = number * 10 + (text[at] - _ZERO)
+        else:
+            dropped += 1
+        at += 1
+    return at, number, dropped
+
+
+@njit(inline="always")
+def _is_nan(text: np.ndarray, at: int) -> bool:
+    first, second, third = text[at], text[at + 1], text[at + 2]
+    return (first | _LOWER_CASE, second | _LOWER_CASE, third | _LOWER_CASE) == (_N, _A, _N)

@@ -1,0 +1,44 @@
+"""Joint names reduced to their meaning: `mixamorig:LeftUpLeg` is the left "upleg"."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PREFIX = re.compile(r"^.*[:|]|^(mixamorig\d*|bip\s?\d+|cc_base|def(?=-))", re.IGNORECASE)
+_FILLER = {"study", "computed", "jnt", "bone", "position", "pos"}
+_SIDE_WORDS = {"left": "left", "right": "right", "l": "left", "r": "right"}
+
+
+def meanings(joints: Sequence[str], stems: Collection[str]) -> list[str]:
+    """Each joint as "stem", "left.stem" or "right.stem". Known `stems` tell LASI from lowerback."""
+    names = [_words(joint) for joint in joints]
+    # What all but a root or two begin with is the name of the character.
+    columns = zip(*names[2:], strict=False) if len(names) > 8 else ()
+    shared = [column[0] for column in takewhile(_is_one_word_of_no_side, columns)]
+    return [
+        _meaning(words[len(shared) :] if words[: len(shared)] == shared else words, stems)
+        for words in names
+    ]
+
+
+def _is_one_word_of_no_side(words: Sequence[str]) -> bool:
+    return len(set(words)) == 1 and words[0] not in _SIDE_WORDS
+
+
+def _words(name: str) -> list[str]:
+    words = (word.lower() for word in _WORD.findall(_PREFIX.sub("", name)))
+    return [word.lstrip("0") or "0" for word in words if word not in _FILLER]
+
+
+def _meaning(words: list[str], stems: Collection[str]) -> str:
+    for index, word in enumerate(words):
+        if word in _SIDE_WORDS:
+            return f"{_SIDE_WORDS[word]}.{''.join(words[:index] + words[index + 1 :])}"
+    name = "".join(words)
+    for mark, side in _SIDE_WORDS.items():
+        if name.startswith(mark) and name.removeprefix(mark) in stems:
+            return f"{side}.{name.removeprefix(mark)}"
+        if name not in stems and name.removesuffix(mark) in stems:
+            return f"{side}.{name.removesuffix(mark)}"
+    return name
