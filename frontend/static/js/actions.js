@@ -1,0 +1,92 @@
+// Forms and buttons that call the API, declared in HTML:
+//
+//   data-api="PATCH walkers/7/"   the call; a form sends its fields, a button its data-body (JSON)
+//   data-confirm="Erase it?"      asks first
+//   data-wait                     waits for the answer's job, filling a <progress> inside
+//   data-then="/studies/{id}/"    where to go, filled from the answer; or "refresh" or "stay".
+//                                 By default the page reloads.
+//
+// An "api-done" event then bubbles up, with the answer as its detail.
+
+import { api, ApiError, followJob } from "./api.js";
+import { confirmed, element, on, toast } from "./dom.js";
+import { refresh } from "./refresh.js";
+
+/**
+ * A form's fields as JSON. An empty field is left out, or sent as its data-empty (JSON). A name
+ * "a.b" nests, "a[]" collects a list, and a checkbox with any other name is a boolean.
+ */
+export function formValues(form) {
+  const values = {};
+  for (const field of form.elements) {
+    if (!field.name || field.matches(":disabled, button")) continue;
+    const value = fieldValue(field);
+    if (value === undefined) continue;
+    const names = field.name.replace("[]", "").split(".");
+    const name = names.pop();
+    const parent = names.reduce((object, key) => (object[key] ??= {}), values);
+    parent[name] = field.name.endsWith("[]") ? (parent[name] ?? []).concat(value) : value;
+  }
+  return values;
+}
+
+function fieldValue(field) {
+  if (field.type === "checkbox" && !field.name.endsWith("[]")) return field.checked;
+  if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
+  if (field.type === "select-multiple") return [...field.selectedOptions].map((option) => option.value);
+  if (field.value === "") return field.dataset.empty && JSON.parse(field.dataset.empty);
+  if (["number", "range"].includes(field.type)) return field.valueAsNumber;
+  if ("list" in field.dataset) return field.value.split(",").map((item) => item.trim()).filter(Boolean);
+  return field.value;
+}
+
+/** Runs `work` with a form or button marked busy, and shows a refusal where the person looks. */
+export async function attempt(source, work) {
+  if (source.ariaBusy) return;
+  source.ariaBusy = "true";
+  source.querySelector(".notice.error")?.remove();
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    const footer = source.querySelector("footer");
+    if (footer) footer.before(element("p", { className: "notice error", role: "alert" }, error.message));
+    else toast(error.message, "bad");
+  } finally {
+    source.ariaBusy = null;
+  }
+}
+
+async function call(source, body, button) {
+  const { api: request, confirm: question, then } = source.dataset;
+  if (question && !(await confirmed(question, button?.textContent.trim() || undefined))) return;
+  await attempt(source, async () => {
+    const [method, path] = request.split(" ");
+    const answer = await api(path, body, method);
+    if ("wait" in source.dataset && answer?.job) await showJob(answer.job, source.querySelector("progress"));
+    source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
+    if (then === "stay") return;
+    if (then === "refresh") {
+      source.closest("dialog")?.close();
+      await refresh();
+    } else if (then) location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
+    else location.reload();
+  });
+}
+
+async function showJob(id, bar = null) {
+  bar ??= element("progress");
+  bar.hidden = false;
+  await followJob(id, (job) => (bar.value = job.progress)).finally(() => (bar.hidden = true));
+}
+
+on("submit", "form[data-api]", (form, event) => {
+  event.preventDefault();
+  const hasFiles = form.enctype === "multipart/form-data";
+  call(form, hasFiles ? new FormData(form) : formValues(form), event.submitter);
+});
+
+on("click", "button[data-api]", (button, event) => {
+  event.preventDefault();
+  call(button, button.dataset.body && JSON.parse(button.dataset.body), button);
+});

@@ -1,0 +1,53 @@
+// The pages' way to the REST API.
+
+const ROOT = "/api/v1/";
+const POLL_MS = 500;
+
+/** A refusal or a failed job, with a message fit to show. */
+export class ApiError extends Error {}
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** `api("studies/", {name})` posts, `api("jobs/3/")` gets. `body` may be a FormData. */
+export async function api(path, body, method = body ? "POST" : "GET") {
+  const headers = {
+    Accept: "application/json",
+    "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content,
+  };
+  if (body && !(body instanceof FormData)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  const response = await fetch(path.startsWith("/") ? path : ROOT + path, { method, headers, body }).catch(() => {
+    throw new ApiError("The portal does not answer. Check that it is running, then try again.");
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok) return answer;
+  if (response.status === 401) throw new ApiError("You are signed out. Reload the page to sign in.");
+  throw new ApiError(sentences(answer).join("\n") || `The portal answered with error ${response.status}.`);
+}
+
+/** Resolves to the job once it has succeeded; throws if it fails or is cancelled. */
+export async function followJob(id, onProgress = () => {}) {
+  for (let wait = 100; ; wait = Math.min(2 * wait, POLL_MS)) {
+    const job = await api(`jobs/${id}/`);
+    onProgress(job);
+    if (job.state === "succeeded") return job;
+    if (job.state === "failed") throw new ApiError(job.error);
+    if (job.state === "cancelled") throw new ApiError("The job was cancelled.");
+    await pause(wait);
+  }
+}
+
+/** The API's nested errors as lines, each led by the field that it is about. */
+function sentences(errors, field = "") {
+  if (errors === null) return [];
+  if (Array.isArray(errors)) return errors.flatMap((error) => sentences(error, field));
+  if (typeof errors === "object") {
+    return Object.entries(errors).flatMap(([name, error]) =>
+      sentences(error, /^(detail|non_field_errors|\d+)$/.test(name) ? field : name),
+    );
+  }
+  const text = field ? `${field.replaceAll("_", " ")}: ${errors}` : String(errors);
+  return [text.charAt(0).toUpperCase() + text.slice(1)];
+}
