@@ -8,18 +8,30 @@ from gait_core.cycles.analysis import (
     detect_cycles,
     foot_events,
 )
+from gait_core.cycles.angles import AngleCurve, angle_curves, joint_angles
 from gait_core.cycles.clips import cut_clips
+from gait_core.cycles.common import common_skeleton
 from gait_core.cycles.cycle import CYCLE_FRAMES, Cycle, stack_landmarks
+from gait_core.cycles.parameters import GaitParameter, gait_parameters
+from gait_core.cycles.storage import cycles_from_arrays, cycles_to_arrays
 
 __all__ = [
     "CYCLE_FRAMES",
+    "AngleCurve",
     "Cycle",
     "FootEvent",
     "GaitAnalysis",
+    "GaitParameter",
     "RejectedCycle",
     "analyse_gait",
+    "angle_curves",
+    "common_skeleton",
     "cut_clips",
+    "cycles_from_arrays",
+    "cycles_to_arrays",
     "detect_cycles",
     "foot_events",
+    "gait_parameters",
+    "joint_angles",
     "stack_landmarks",
 ]

@@ -1,7 +1,10 @@
 """From a recording to its foot events and walking cycles."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
+from math import isnan
+from operator import attrgetter
 
 import numpy as np
 
@@ -9,12 +12,12 @@ from gait_core.cycles.cycle import Cycle
 from gait_core.cycles.legs import LEG_LANDMARKS, Legs, follow_legs
 from gait_core.cycles.normalisation import normalise_strides
 from gait_core.cycles.steps import Steps, find_steps
-from gait_core.cycles.walking import TOO_QUICK, TOO_SLOW, judge_strides
+from gait_core.cycles.walking import Fault, judge_strides
 from gait_core.motion import Motion, Note
 from gait_core.skeletons import SIDES
 
-_GRAVITY = 9.81
-_HUMAN_STRIDE = (2.5, 9.0)  # in units of sqrt(leg / gravity); an easy walk takes 3.7 at any size
+_HUMAN_STRIDE = (2.5, 9.0)  # in units of `Legs.pendulum_s`
+_NOT_FORWARD_STEPS = {Fault.TURN, Fault.SHORT, Fault.RHYTHM, Fault.SIDEWAYS, Fault.BACKWARDS}
 
 
 @dataclass(frozen=True)
@@ -63,21 +66,24 @@ def analyse_gait(motion: Motion) -> GaitAnalysis:
         reason = "There is no whole stride, from a foot's strike to its next."
         return GaitAnalysis(_events(steps, motion.fps), reason=reason)
 
-    strikes = steps.strikes[struck[:-2, None] + np.arange(3)]
+    candidates = struck[np.arange(len(struck) - 2)[:, None] + np.arange(3)]
+    strikes = steps.strikes[candidates]
     sides = steps.sides[struck[:-2]]
     faults = judge_strides(legs, strikes, sides)
     kept = _without_overlap([index for index, fault in enumerate(faults) if not fault])
     covered = {index + shift for index in kept for shift in (-1, 0, 1)}
     rejected = [
-        RejectedCycle(round(strikes[i, 0]), round(strikes[i, 2]), SIDES[sides[i]], faults[i])
+        RejectedCycle(round(strikes[i, 0]), round(strikes[i, 2]), SIDES[sides[i]], str(faults[i]))
         for i in _without_overlap([i for i in range(len(faults)) if i not in covered])
     ]
-    timed = [fault in ("", TOO_QUICK, TOO_SLOW) for fault in faults]
+    stepping = candidates[[fault not in _NOT_FORWARD_STEPS for fault in faults]].ravel().tolist()
+    doubted = set(struck.tolist()).difference(stepping) if stepping else range(len(steps.sides))
+    timed = [fault in (None, Fault.QUICK, Fault.SLOW) for fault in faults]
     return GaitAnalysis(
-        events=_events(steps, motion.fps),
+        events=_events(steps, motion.fps, doubted),
         cycles=normalise_strides(motion, legs, strikes[kept], sides[kept]) if kept else [],
         rejected=rejected,
-        reason="" if kept else Counter(faults).most_common(1)[0][0],
+        reason="" if kept else str(Counter(faults).most_common(1)[0][0]),
         notes=_doubt_rate(legs, strikes[timed]),
     )
 
@@ -91,15 +97,16 @@ def _without_overlap(candidates: list[int]) -> list[int]:
     return kept
 
 
-def _events(steps: Steps, fps: float) -> list[FootEvent]:
-    return [
+def _events(steps: Steps, fps: float, doubted: Container[int] = ()) -> list[FootEvent]:
+    rows = zip(steps.sides.tolist(), steps.strikes.tolist(), steps.offs.tolist(), strict=True)
+    events = [
         FootEvent(kind, SIDES[foot], frame / fps)
-        for side, strike, off in zip(
-            steps.sides.tolist(), steps.strikes.tolist(), steps.offs.tolist(), strict=True
-        )
+        for step, (side, strike, off) in enumerate(rows)
+        if step not in doubted
         for kind, foot, frame in (("strike", side, strike), ("off", 1 - side, off))
-        if frame >= 0
+        if not isnan(frame)
     ]
+    return sorted(events, key=attrgetter("time_s"))
 
 
 def _why_no_legs(motion: Motion) -> str:
@@ -112,7 +119,7 @@ def _doubt_rate(legs: Legs, strikes: np.ndarray) -> tuple[Note, ...]:
     if not len(strikes):
         return ()
     stride_s = np.sort(strikes[:, 2] - strikes[:, 0])[len(strikes) // 2] / legs.fps
-    if _HUMAN_STRIDE[0] < stride_s * (_GRAVITY / legs.length_m) ** 0.5 < _HUMAN_STRIDE[1]:
+    if _HUMAN_STRIDE[0] < stride_s / legs.pendulum_s < _HUMAN_STRIDE[1]:
         return ()
     text = (
         f"At {legs.fps:g} Hz this walk has {120 / stride_s:.0f} steps a minute, which is unlikely "

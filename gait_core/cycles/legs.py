@@ -33,6 +33,12 @@ class Legs:
     heading: np.ndarray  # the axis of the foot swing, on the side of `facing`; of length 1
     ankle_reach: np.ndarray  # a pair: how far each is ahead of the pelvis, in leg lengths
     gap: np.ndarray  # how far the left ankle is ahead of the right, in leg lengths
+    lift: np.ndarray  # how far it is above the right, likewise
+
+    @property
+    def pendulum_s(self) -> float:
+        """The time scale of these legs: an easy stride takes 3.7 of it at any size."""
+        return (self.length_m / 9.81) ** 0.5
 
 
 def on_floor(points: np.ndarray) -> np.ndarray:
@@ -71,7 +77,7 @@ def follow_legs(motion: Motion) -> Legs | None:
     heading = axis / np.copysign(np.abs(axis), (axis * facing.conj()).real)
     pelvis = on_floor(points[:, 0])
     reach = ((on_floor(ankles) - pelvis) * heading.conj()).real / length_m
-    gap = smooth(reach[0] - reach[1], min(_SMOOTHING_S * motion.fps, len(seen)))
+    gap = smooth(reach[0] - reach[1], _SMOOTHING_S * motion.fps)
     return Legs(
         motion.fps,
         length_m,
@@ -82,4 +88,5 @@ def follow_legs(motion: Motion) -> Legs | None:
         heading,
         reach,
         gap,
+        (ankles[1, 0] - ankles[1, 1]) / length_m,
     )

@@ -10,7 +10,7 @@ from gait_core.signals.filters import bridge_gaps, smooth
 from gait_core.signals.peaks import alternating_peaks, lowest_frames, windows
 
 _LEAST_GAP = 0.1  # leg lengths by which one ankle must pass the other
-_STOPPED = 0.7
+_STOPPED = 0.7  # of the floor's speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,31 +24,44 @@ class Steps:
 
 def find_steps(motion: Motion, legs: Legs) -> Steps:
     widest = alternating_peaks(legs.gap, _LEAST_GAP)
-    sides = (legs.gap[widest] < 0).astype(int)
-    strikes = _foot_stops(legs, sides, widest)
-    return Steps(sides, strikes, _toes_leave(motion, legs, 1 - sides, widest))
+    sides = (legs.gap[widest] < 0).astype(np.intp)
+    strikes = _ankle_stops(legs, sides, widest)
+    offs = _toes_leave(motion, legs, 1 - sides, widest)
+    return Steps(sides, _where_seen(strikes, legs), _where_seen(offs, legs))
 
 
-def _foot_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarray:
-    """When the leading ankle has taken on most of the floor's speed under the pelvis."""
+def _ankle_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarray:
+    """When the leading ankle has taken on most of the speed of the floor under the pelvis.
+
+    That speed is read off the standing ankles, so it holds on a treadmill too.
+    """
     reach = smooth(legs.ankle_reach, 0.03 * legs.fps)
-    frames = windows(widest, -0.1 * legs.fps, 0.25 * legs.fps, len(legs.gap))
-    path = reach[sides[:, None], frames]
-    speed = path[:, :-1] - path[:, 1:]  # backwards
-    short = _STOPPED * speed.max(axis=1, keepdims=True) - speed
-    after = np.maximum((short <= 0).argmax(axis=1), 1)
-    rows = np.arange(len(widest))
-    early, late = short[rows, after - 1], short[rows, after]
-    stops = frames[rows, after] - 0.5 + (early / np.maximum(early - late, 1e-9)).clip(0, 1)
-    return np.where((widest > 0) & (widest < len(legs.gap) - 1), stops, np.nan)
+    frames = windows(widest, -0.3 * legs.fps, 0.3 * legs.fps, len(legs.gap))
+    leading, trailing = reach[sides[:, None], frames], reach[1 - sides[:, None], frames]
+    third = max(frames.shape[1] // 3, 1)
+    floor = np.maximum(trailing[:, 0] - trailing[:, third], leading[:, -1 - third] - leading[:, -1])
+
+    frames, leading = frames[:, third:], leading[:, third:]
+    short = _STOPPED * floor[:, None] / third - (leading[:, :-1] - leading[:, 1:])
+    stopping = (short[:, :-1] > 0) & (short[:, 1:] <= 0)
+    rows, at = np.arange(len(widest)), stopping.argmax(axis=1)
+    before, after = short[rows, at], short[rows, at + 1]
+    stops = frames[rows, at] + 0.5 + before / np.maximum(before - after, 1e-9)
+    whole = frames[:, -1] < len(legs.gap) - 1
+    stops = np.where(stopping[rows, at], stops, np.where(whole, widest, np.nan))
+    return np.where(widest > 0, stops, np.nan)
 
 
 def _toes_leave(motion: Motion, legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarray:
-    """When the trailing toes are farthest behind the pelvis; the ankle stands in for them."""
-    toes = bridge_gaps(
-        on_floor(motion.landmarks(["left_foot", "right_foot"]).T - legs.pelvis.T[:, None])
-    )
-    reach = (toes * legs.heading.conj()).real
-    reach = smooth(np.where(np.isnan(reach), legs.ankle_reach, reach), 0.02 * legs.fps)
+    """When the trailing toes, or else that ankle, are farthest behind the pelvis."""
+    toes = on_floor((motion.landmarks(("left_foot", "right_foot")) - legs.pelvis[:, None]).T)
+    reach = bridge_gaps((toes * legs.heading.conj()).real)
+    reach = smooth(np.where(np.isfinite(reach), reach, legs.ankle_reach), 0.02 * legs.fps)
     frames = windows(widest, 0, 0.45 * legs.fps, len(legs.gap))
     return lowest_frames(reach[sides[:, None], frames], frames)
+
+
+def _where_seen(frames: np.ndarray, legs: Legs) -> np.ndarray:
+    inside = (frames >= 0) & (frames <= len(legs.seen) - 1)
+    seen = legs.seen[np.where(inside, frames + 0.5, 0).astype(np.intp)]
+    return np.where(inside & seen, frames, np.nan)

@@ -1,66 +1,114 @@
 """Walking told from everything else, one candidate stride at a time."""
 
+from dataclasses import dataclass
+from enum import StrEnum
+
 import numpy as np
 
 from gait_core.cycles.legs import Legs, on_floor
 
 _SAMPLES = 16  # to a step
-_PHASE = (np.arange(2 * _SAMPLES) + 0.5) * np.pi / _SAMPLES
+_THROUGH_STEP = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+_PHASE = np.pi * np.concatenate([_THROUGH_STEP, 1 + _THROUGH_STEP])
+_WAVE = np.exp(1j * _PHASE) / _SAMPLES
+_SWING = np.sin(_PHASE + 0.5) / _SAMPLES  # highest as the trailing leg comes through
+_MID_STANCE = np.flatnonzero(np.abs(_PHASE % np.pi / np.pi - 0.375) < 0.125)
 
 
-def measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> dict[str, np.ndarray]:
-    """What tells walking apart, for (strides, 3) strike frames. Lengths are in leg lengths."""
-    step_frames = strikes[:, 1:] - strikes[:, :-1]
-    times = strikes[:, :2, None] + step_frames[:, :, None] * (_PHASE[:_SAMPLES] / np.pi)
-    frames = times.reshape(len(strikes), -1).round().astype(int).clip(0, len(legs.gap) - 1)
-    lead = (1 - 2 * sides)[:, None]
-    gap = lead * legs.gap[frames]
-    gap -= gap.mean(axis=1, keepdims=True)
-    wave = np.abs(gap @ np.exp(1j * _PHASE)) / _SAMPLES
-    knees = legs.knee_bend[:, frames]
-    heading = legs.heading[frames]
-    height = legs.pelvis[frames, 1] / legs.length_m
-    rise = height[:, -1] - height[:, 0]
-    lost = np.cumsum(~legs.seen)
-    travel = on_floor((legs.pelvis[frames[:, -1]] - legs.pelvis[frames[:, 0]]).T)
-    travel *= heading.mean(axis=1).conj() / legs.length_m
-    facing = (legs.facing[frames] * heading.conj()).mean(axis=1)
-    return {
-        "lost": lost[frames[:, -1]] - lost[frames[:, 0]],
-        "duration_s": step_frames.sum(axis=1) / legs.fps,
-        "balance": step_frames.min(axis=1) / step_frames.sum(axis=1),
-        "step": wave,
-        "rhythm": wave**2 / (2 * (gap * gap).mean(axis=1) + 1e-9),
-        "turn_deg": np.degrees(np.abs(np.angle(heading * heading[:, :1].conj())).max(axis=1)),
-        "askew_deg": np.degrees(np.abs(np.angle(facing))),
-        "swing_deg": np.degrees(lead * (knees[1] - knees[0]) @ np.sin(_PHASE + 0.5)) / _SAMPLES,
-        "crouch_deg": np.degrees(knees.min(axis=0)[:, [4, 5, 6, 7, 20, 21, 22, 23]].mean(axis=1)),
-        "vault": -(height - rise[:, None] * _PHASE / (2 * np.pi)) @ np.cos(2 * _PHASE) / _SAMPLES,
-        "rise": rise,
-        "fwd": travel.real,
-        "side": np.abs(travel.imag),
-    }
+class Fault(StrEnum):
+    MISSING = "A leg is missing for part of the stride."
+    TURN = "The person turns sharply."
+    SHORT = "The steps are too short for walking."
+    RHYTHM = "The legs do not swing in a walking rhythm."
+    CLIMB = "The person climbs or descends."
+    SIDEWAYS = "The steps go sideways."
+    BACKWARDS = "The steps go backwards."
+    RUN = "The person runs or jumps."
+    QUICK = "The stride is too quick for walking."
+    SLOW = "The stride is too slow for walking, or holds a pause."
 
 
-TOO_QUICK = "The stride is too quick for walking."
-TOO_SLOW = "The stride is too slow for walking, or holds a pause."
+@dataclass(frozen=True, eq=False)
+class _Strides:
+    """One value a candidate. Lengths are in leg lengths."""
+
+    lost_frames: np.ndarray
+    duration_s: np.ndarray
+    balance: np.ndarray  # the shorter step's share of the time
+    step: np.ndarray  # the amplitude of the gap between the ankles
+    rhythm: np.ndarray  # the share of that gap's variance that one sine wave holds
+    turn_deg: np.ndarray
+    askew_deg: np.ndarray  # between the foot swing and where the knees point
+    swing_bend: np.ndarray  # how much more a knee bends going forward than going back
+    stance_bend_deg: np.ndarray
+    vault: np.ndarray  # how much higher the pelvis is with the feet together than apart
+    kick: np.ndarray  # the height of the trailing ankle over the striking one
+    rise: np.ndarray
+    travel: np.ndarray  # forward + i left
 
 
-def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[str]:
-    """Why each candidate is not a walking stride, or "" where it is."""
-    m = measure(legs, strikes, sides)
+def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fault | None]:
+    """The first fault of each candidate, given as (strides, 3) frames of its strikes."""
+    strides = _measure(legs, strikes, sides)
+    forward, aside = strides.travel.real, np.abs(strides.travel.imag)
     faults = {
-        "A leg is missing for part of the stride.": m["lost"] > 0,
-        "The person turns sharply.": m["turn_deg"] > 75,
-        "The steps are too short for walking.": m["step"] < 0.2,
-        "The legs do not swing in a walking rhythm.": (m["rhythm"] < 0.8) | (m["balance"] < 0.3),
-        "The steps go sideways.": m["askew_deg"] > 50,
-        "The steps go backwards.": (m["swing_deg"] < 0) | (m["fwd"] < -0.5),
-        "The person runs or jumps.": (m["vault"] < -0.008) & (m["crouch_deg"] > 28),
-        "The person climbs or descends.": np.abs(m["rise"]) > 0.3,
-        TOO_QUICK: m["duration_s"] < 0.4,
-        TOO_SLOW: m["duration_s"] > 3,
+        Fault.MISSING: strides.lost_frames > 0,
+        Fault.TURN: strides.turn_deg > 100,
+        Fault.SHORT: strides.step < 0.2,
+        Fault.RHYTHM: (strides.rhythm < 0.85) | (strides.balance < 0.32),
+        Fault.CLIMB: np.abs(strides.rise) > 0.28,
+        # Travel can only tell against a stride: on a treadmill there is none.
+        Fault.SIDEWAYS: (strides.askew_deg > 60) | (aside > np.maximum(0.6, forward)),
+        Fault.BACKWARDS: (strides.swing_bend < 0) | (forward < -0.6),
+        Fault.RUN: _signs_of_running(strides, legs) > 0,
+        Fault.QUICK: strides.duration_s < 0.4,
+        Fault.SLOW: strides.duration_s > 3,
+        None: np.ones(len(strikes), bool),
     }
-    reasons = [*faults, ""]
-    failed = np.array([*faults.values(), np.ones(len(strikes), bool)])
-    return [reasons[first] for first in failed.argmax(axis=0).tolist()]
+    names = list(faults)
+    return [names[first] for first in np.array(list(faults.values())).argmax(axis=0).tolist()]
+
+
+def _signs_of_running(strides: _Strides, legs: Legs) -> np.ndarray:
+    """Four signs vote, so that no crouch, wrong frame rate or shaky sensor decides alone."""
+    signs = [
+        -strides.vault / 0.01,
+        (strides.stance_bend_deg - 35) / 10,
+        (strides.kick - 0.12) / 0.1,
+        3 - strides.duration_s / legs.pendulum_s,
+    ]
+    return np.clip(signs, -1.5, 1.5).sum(axis=0)
+
+
+def _measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> _Strides:
+    steps = strikes[:, 1:] - strikes[:, :-1]
+    duration = strikes[:, 2] - strikes[:, 0]
+    times = strikes[:, :2, None] + steps[:, :, None] * _THROUGH_STEP
+    frames = (times + 0.5).astype(np.intp).reshape(len(strikes), -1)
+    first, middle, last = (strikes.T + 0.5).astype(np.intp)
+    lead = 1 - 2 * sides
+
+    gap = legs.gap[frames]
+    gap -= gap.mean(axis=1, keepdims=True)
+    step = np.abs(gap @ _WAVE)
+    variance = (gap * gap).mean(axis=1, keepdims=True) + 1e-9
+    moved = (legs.pelvis[last] - legs.pelvis[first]).T / legs.length_m
+    height = legs.pelvis[frames, 1] / legs.length_m - moved[1, :, None] * _PHASE / (2 * np.pi)
+    knees = legs.knee_bend[:, frames]
+    unturn = legs.heading[frames].conj()
+    lost = np.cumsum(~legs.seen)
+    return _Strides(
+        lost_frames=lost[last] - lost[first],
+        duration_s=duration / legs.fps,
+        balance=steps.min(axis=1) / np.maximum(duration, 1e-9),
+        step=step,
+        rhythm=step * step / (2 * variance[:, 0]),
+        turn_deg=np.abs(np.angle(unturn / unturn[:, :1], deg=True)).max(axis=1),
+        askew_deg=np.abs(np.angle((legs.facing[frames] * unturn).sum(axis=1), deg=True)),
+        swing_bend=lead * ((knees[1] - knees[0]) @ _SWING),
+        stance_bend_deg=np.degrees(knees[:, :, _MID_STANCE].min(axis=0).mean(axis=1)),
+        vault=(height * (1 - gap * gap / variance)).sum(axis=1) / _SAMPLES,
+        kick=lead * (legs.lift[middle] - legs.lift[last]) / 2,
+        rise=moved[1],
+        travel=on_floor(moved) * unturn.mean(axis=1),
+    )
