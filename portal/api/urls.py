@@ -1,0 +1,35 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_replace
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from portal.api import corrections, cycles, health, jobs, recordings, studies, uploads, walkers
+
+router = SimpleRouter()
+router.register("studies", studies.StudyViewSet, "api-study")
+router.register("studies", uploads.UploadViewSet, "api-upload")
+router.register("studies", corrections.CorrectionViewSet, "api-correction")
+router.register("studies", cycles.CycleViewSet, "api-cycle")
+router.register("sites", studies.SiteViewSet, "api-site")
+router.register("walkers", walkers.WalkerViewSet, "api-walker")
+router.register("files", uploads.FileViewSet, "api-file")
+router.register("recordings", recordings.RecordingViewSet, "api-recording")
+router.register("mappings", corrections.SavedMappingViewSet, "api-mapping")
+router.register("jobs", jobs.JobViewSet, "api-job")
+
+# Swagger UI styles its elements inline.
+docs = csp_replace({"style-src": [SELF, UNSAFE_INLINE]})(
+    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+)
+
+urlpatterns = [
+    path("health/", health.HealthView.as_view(), name="api-health"),
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("docs/", docs, name="api-docs"),
+    *router.urls,
+    path("", include("portal.api.silhouettes")),
+    path("", include("portal.api.identification.urls")),
+    path("", include("portal.api.evaluations.urls")),
+    path("", include("portal.api.people.urls")),
+]

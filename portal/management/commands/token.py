@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+
+from portal.management.startup import migrate
+from portal.studies.accounts import ensure_user, issue_token
+
+
+class Command(BaseCommand):
+    help = "Prints a new API token for a user, who is created if need be."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("user")
+
+    def handle(self, *, user: str, **options: Any) -> str:
+        migrate()
+        try:
+            return issue_token(ensure_user(user), "Command line")[1]
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from error

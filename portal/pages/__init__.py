@@ -1,0 +1,1 @@
+"""The HTML door. Pages only read; they write through the REST API."""

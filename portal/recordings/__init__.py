@@ -1,0 +1,1 @@
+"""Uploaded files, the recordings read from them, and their cycles."""

@@ -1,0 +1,25 @@
+"""Run a native reader in a process of its own, so that its crash costs only that file."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from loky import BrokenProcessPool, get_reusable_executor
+
+from gait_core.errors import ReadError
+
+Result = TypeVar("Result")
+TIME_LIMIT_S = 300
+IDLE_S = 20
+
+
+def isolated(read: Callable[[], Result], name: str) -> Result:
+    for _ in range(2):  # the first death may have had another cause than this file
+        reader = get_reusable_executor(max_workers=1, timeout=IDLE_S)
+        try:
+            return reader.submit(read).result(TIME_LIMIT_S)
+        except BrokenProcessPool:
+            continue
+        except TimeoutError:
+            reader.shutdown(kill_workers=True)
+            raise ReadError(name, f"reading it took over {TIME_LIMIT_S} seconds") from None
+    raise ReadError(name, "it crashed the reader, so it is probably damaged")

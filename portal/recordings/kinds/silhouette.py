@@ -1,0 +1,68 @@
+"""Silhouette recordings: read from a zip of their images, stored as a compressed NPZ."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from gait_core import silhouettes
+from gait_core.errors import GaitError
+from gait_core.motion import Overrides
+from gait_core.silhouettes import SilhouetteCycle, Silhouettes
+from portal.recordings.kinds.analysis import Analysis
+from portal.recordings.models import Recording, SourceFile
+from portal.studies import files
+
+
+def read(source: SourceFile, data: bytes, overrides: Overrides) -> list[Silhouettes]:
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        images = {f"{source.path}/{name}": archive.read(name) for name in archive.namelist()}
+    return [silhouettes.read_silhouettes(source.path, images, overrides.fps)]
+
+
+def analyse(sequence: Silhouettes, exemplar: Any = None) -> Analysis:
+    cycles = silhouettes.detect_silhouette_cycles(sequence)
+    arrays: dict[str, Any] = {
+        **files.prefixed("frames/", silhouettes.silhouettes_to_arrays(sequence)),
+        **files.prefixed("cycles/", silhouettes.silhouette_cycles_to_arrays(cycles)),
+    }
+    np.savez_compressed(data := BytesIO(), **arrays)
+    return Analysis(
+        kind=Recording.Kind.SILHOUETTE,
+        body="",
+        fps=sequence.fps,
+        frame_count=sequence.frame_count,
+        cycles=[(cycle.start, cycle.stop) for cycle in cycles],
+        no_cycles_reason="" if cycles else "No pass shows the whole walker for a whole stride.",
+        notes=sequence.notes,
+        data=data.getvalue(),
+    )
+
+
+def load_frames(recording: Recording) -> Silhouettes:
+    return silhouettes.silhouettes_from_arrays(_arrays(recording, "frames/"))
+
+
+def load_cycles(recording: Recording) -> list[SilhouetteCycle]:
+    return silhouettes.silhouette_cycles_from_arrays(_arrays(recording, "cycles/"))
+
+
+def describe_gait(recording: Recording) -> dict[str, Any]:
+    return {}
+
+
+def export(recording: Recording, form: str) -> bytes:
+    if form != "npz":
+        raise GaitError("Silhouettes are exported as NPZ only.")
+    return files.read(recording.data)
+
+
+def stack_cycles(cycles: Sequence[SilhouetteCycle]) -> dict[str, np.ndarray]:
+    return {"labels": np.stack([cycle.labels for cycle in cycles])}
+
+
+def _arrays(recording: Recording, prefix: str) -> Mapping[str, np.ndarray]:
+    with np.load(files.path(recording.data)) as stored:
+        return {key.removeprefix(prefix): stored[key] for key in stored if key.startswith(prefix)}

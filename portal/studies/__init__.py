@@ -1,0 +1,1 @@
+"""Studies, their people and walkers, and who may see what."""

@@ -1,0 +1,1 @@
+"""What spans subjects: ingest, recompute, erase, backup, demo."""

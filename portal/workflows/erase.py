@@ -1,0 +1,140 @@
+"""Erasure: of the rows, of the files, and of all that was derived or learned from them."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
+
+from portal.evaluations import services as evaluations
+from portal.identification import services as identification
+from portal.jobs.services import restart_running
+from portal.recordings.editing import changing
+from portal.recordings.models import Exemplar, Recording, SourceFile, Upload
+from portal.recordings.selectors import frames_of
+from portal.recordings.services import remove_unused_files, store_original
+from portal.studies import files
+from portal.studies.models import AuditEntry, Study, Walker
+from portal.studies.services import audit, locked
+from portal.workflows.housekeeping import drop_stalled_uploads
+from portal.workflows.recompute import set_exemplar
+from portal.workflows.refresh import refresh_soon
+
+ERASED = AuditEntry.Action.ERASED
+
+
+def erase_walker(walker: Walker, user: Any) -> None:
+    study = walker.study
+    with _erasing(study):
+        audit(user, ERASED, walker)
+        unread = study.sourcefile_set.filter(walker_label=walker.label, recordings=None)
+        _erase(study, user, walker.recording_set.all(), unread)
+        for upload in Upload.objects.filter(study=study, is_read=False):
+            upload.erased.append(upload.hashed(walker.label))
+            upload.save(update_fields=["erased"])
+        walker.delete()
+
+
+def erase_recordings(study: Study, user: Any, recordings: QuerySet[Recording]) -> None:
+    with _erasing(study):
+        audit(user, ERASED, *recordings.only("study"))
+        _erase(study, user, recordings, SourceFile.objects.none())
+
+
+def erase_file(source: SourceFile, user: Any) -> None:
+    """For a file that has no recording to erase it by: one that waits, or failed."""
+    with _erasing(source.study):
+        audit(user, ERASED, source)
+        _erase(source.study, user, source.recordings.all(), SourceFile.objects.filter(pk=source.pk))
+
+
+def erase_study(study: Study, user: Any) -> None:
+    with locked(study):
+        audit(user, ERASED, study)
+        _forget(study, study.recording_set.all())
+        files.remove(study.folder)  # first: if this is cut short, the study is there to erase again
+        study.delete()
+        transaction.on_commit(_empty_write_ahead_log)
+
+
+@contextmanager
+def _erasing(study: Study) -> Iterator[None]:
+    with changing(study):
+        restart_running(study)
+        yield
+        refresh_soon(study)  # which also removes the files, should this process die right here
+    with locked(study):
+        remove_unused_files(study)
+        transaction.on_commit(_empty_write_ahead_log)
+    drop_stalled_uploads()
+
+
+def _erase(
+    study: Study, user: Any, recordings: QuerySet[Recording], also: QuerySet[SourceFile]
+) -> None:
+    _forget(study, recordings)
+    had_exemplar = Exemplar.objects.filter(recording__in=recordings).exists()
+    shared_with = Recording.objects.filter(source__in=recordings.values("source"))
+    for other in shared_with.exclude(pk__in=recordings.values("pk")):
+        _give_own_file(other)
+    sources = study.sourcefile_set.filter(
+        Q(pk__in=recordings.values("source")) | Q(pk__in=also.values("pk"))
+    )
+    motions = sources.exclude(content=SourceFile.Content.SKELETON)
+    skeletons = {*sources.values_list("skeleton", flat=True)} - {None}
+    skeletons |= {*sources.filter(content=SourceFile.Content.SKELETON).values_list("pk", flat=True)}
+    _delete(motions)
+    _delete(SourceFile.objects.filter(pk__in=skeletons, motions=None))
+    for in_use in SourceFile.objects.filter(pk__in=skeletons).filter(pk__in=also.values("pk")):
+        in_use.path, in_use.walker_label = f"skeleton-{in_use.pk}.asf", ""
+        in_use.save()
+    if had_exemplar:
+        set_exemplar(study, user, None)
+
+
+def _forget(study: Study, recordings: QuerySet[Recording]) -> None:
+    identification.forget_recordings(study, recordings)
+    evaluations.forget_recordings(study, recordings)
+
+
+def _delete(sources: QuerySet[SourceFile]) -> None:
+    """An unfinished import must not take a deleted file for one that it has yet to read."""
+    going = SourceFile.objects.filter(Q(pk__in=sources) | Q(duplicate_of__in=sources))
+    for upload in Upload.objects.filter(pk__in=going.values("upload"), is_read=False):
+        upload.erased += going.filter(upload=upload).values_list("position", flat=True)
+        upload.save(update_fields=["erased"])
+    sources.delete()
+
+
+def _give_own_file(recording: Recording) -> None:
+    """The shared original is about to go, so this body's motion becomes its own original."""
+    from gait_core.formats import to_npz
+
+    data = to_npz(frames_of(recording))
+    source = SourceFile(
+        study=recording.study,
+        upload=recording.source.upload,
+        position=-recording.pk,
+        path=f"recording-{recording.pk}.npz",
+        content=SourceFile.Content.MOTION,
+        sha256=hashlib.sha256(data).hexdigest(),
+        size=len(data),
+        outcome=SourceFile.Outcome.IMPORTED,
+        reason="Taken out of a file that also held an erased recording.",
+        walker_label=recording.walker.label if recording.walker else "",
+    )
+    store_original(source, data)
+    files.flush(source.original)
+    source.save()
+    recording.source, recording.overrides = source, {}
+    recording.name = recording.path = source.path
+    recording.save()
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite's log keeps the old pages until it is emptied."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,63 @@
+"""Remove uploaded bytes that no import will read."""
+
+import threading
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from django.conf import settings
+
+from portal.jobs.reaper import keep_reaping
+from portal.recordings.models import SourceFile, Upload
+from portal.studies import files
+from portal.workflows.ingest.accept import read_manifest
+
+DAY_S = 24 * 3600
+RERUN_DAYS = 7
+
+
+def keep_house(stop: threading.Event) -> None:
+    keep_reaping(stop, drop_stalled_uploads, drop_temporary_files)
+
+
+def drop_stalled_uploads() -> None:
+    """A failed or cancelled upload is kept a while for a rerun, unless it holds erased data."""
+    for folder in files.path("studies").glob("*/incoming/*"):
+        upload = Upload.objects.filter(key=folder.name).select_related("job", "study").first()
+        with suppress(FileNotFoundError):  # its import has just ended
+            if upload is None:  # its request was cut short, or is still arriving
+                stalled = _age_days(folder) > 1
+            else:
+                stalled = not upload.job.is_active and (
+                    upload.is_read or _age_days(folder) > RERUN_DAYS or _holds_erased(upload)
+                )
+            if stalled:
+                files.remove(folder.relative_to(files.path("")).as_posix())
+
+
+def drop_temporary_files() -> None:
+    """A web process that is killed leaves behind the request that it was receiving."""
+    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        with suppress(FileNotFoundError):
+            if path.is_file() and _age_days(path) > 1 / 24:
+                path.unlink()
+
+
+def _age_days(path: Path) -> float:
+    return (time.time() - path.stat().st_mtime) / DAY_S
+
+
+def _holds_erased(upload: Upload) -> bool:
+    from portal.workflows.ingest.listing import list_entries  # which imports the readers
+
+    if not upload.erased:
+        return False
+    given, options = read_manifest(upload)
+    with ExitStack() as archives:
+        entries = list_entries(given, archives)
+    for position, entry in enumerate(entries):
+        labels = options.labels_for(entry.path, entry.content == SourceFile.Content.IMAGES)
+        if upload.bars(position, labels.get("walker", "")):
+            return True
+    Upload.objects.filter(pk=upload.pk, erased=upload.erased).update(erased=[])
+    return False

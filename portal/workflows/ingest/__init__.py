@@ -1,0 +1,1 @@
+"""From files to recordings: accept, list, read, save."""

@@ -1,0 +1,120 @@
+"""Read one entry and decide its outcome. Nothing is written here."""
+
+import hashlib
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+
+from gait_core.errors import MissingSkeletonError, ReadError
+from gait_core.motion import Overrides
+from gait_core.reading import choose_skeleton
+from portal.limits import LABEL_LENGTH
+from portal.recordings.kinds import of_kind
+from portal.recordings.kinds.analysis import Analysis
+from portal.recordings.models import Recording, SavedMapping, SourceFile, Upload
+from portal.recordings.selectors import exemplar_of
+from portal.recordings.services import printable
+from portal.workflows.ingest.accept import Options
+from portal.workflows.ingest.listing import Entry
+
+logger = logging.getLogger(__name__)
+Content, Outcome = SourceFile.Content, SourceFile.Outcome
+
+
+@dataclass
+class Examined:
+    source: SourceFile
+    data: bytes = b""
+    bodies: list[Analysis] = field(default_factory=list)
+    overrides: dict[str, Any] = field(default_factory=dict)
+
+    def ending(self, outcome: str, reason: str = "") -> "Examined":
+        self.source.outcome, self.source.reason = outcome, printable(reason)
+        return self
+
+    def failing(self, error: ReadError) -> "Examined":
+        waits = isinstance(error, MissingSkeletonError)
+        return self.ending(Outcome.WAITING if waits else Outcome.FAILED, str(error))
+
+
+def fetch(entry: Entry, position: int, upload: Upload, options: Options) -> Examined:
+    """The entry's bytes, hash and labels. It asks no database, so any thread may do it."""
+    labels = options.labels_for(entry.path, entry.content == Content.IMAGES)
+    source = SourceFile(
+        study=upload.study,
+        upload=upload,
+        position=position,
+        path=entry.path or "images",
+        content=entry.content,
+        size=min(entry.size, 1 << 62),
+        labels={name: label for name, label in labels.items() if name != "walker"},
+        fps=options.fps,
+        walker_label=labels.get("walker", "")[:LABEL_LENGTH],
+    )
+    file = Examined(source)
+    if entry.outcome:
+        return file.ending(entry.outcome, entry.reason)
+    if any(len(label) > LABEL_LENGTH for label in labels.values()):
+        return file.ending(Outcome.FAILED, f"One of its labels is over {LABEL_LENGTH} characters.")
+    try:
+        file.data = entry.read()
+    except ReadError as error:
+        return file.failing(error)
+    except OSError as error:
+        return file.ending(Outcome.FAILED, f"It cannot be opened: {error.strerror}.")
+    source.sha256 = hashlib.sha256(file.data).hexdigest()
+    return file
+
+
+class Examiner:
+    """Reads files in the light of what their study holds now."""
+
+    def __init__(self, upload: Upload) -> None:
+        study = upload.study
+        self.exemplar = exemplar_of(study)
+        saved = SavedMapping.objects.filter(study=study).order_by("id")
+        self.mappings = {frozenset(one.joints): one.mapping for one in saved}
+        self.skeletons = list(
+            SourceFile.objects.filter(
+                study=study, content=Content.SKELETON, outcome=Outcome.IMPORTED
+            ).order_by("id")
+        )
+
+    def examine(self, file: Examined) -> Examined:
+        source = file.source
+        if source.content == Content.SKELETON:
+            return file.ending(Outcome.IMPORTED, "The skeleton for its AMC files.")
+        try:
+            file.bodies = self._analyse(file)
+        except ReadError as error:
+            return file.failing(error)
+        except OSError:
+            raise  # the server's trouble, not the file's
+        except Exception as error:  # a bug that one file meets must cost no other
+            logger.exception("Upload %s, file %s", source.upload_id, source.position)
+            return file.ending(Outcome.FAILED, f"An unexpected {type(error).__name__} in reading.")
+        return file.ending(Outcome.IMPORTED)
+
+    def skeleton_for(self, source: SourceFile) -> SourceFile | None:
+        """One of the same upload, else of an earlier or later one that names no other walker."""
+        if not source.path.lower().endswith(".amc"):
+            return None
+        together = [one for one in self.skeletons if one.upload_id == source.upload_id]
+        apart = [one for one in self.skeletons if one.walker_label in ("", source.walker_label)]
+        for candidates in (together, apart if source.walker_label else self.skeletons):
+            by_path = {one.path: one for one in candidates}
+            if path := choose_skeleton(source.path, list(by_path)):
+                return by_path[path]
+        return None
+
+    def _analyse(self, file: Examined) -> list[Analysis]:
+        source = file.source
+        is_images = source.content == Content.IMAGES
+        kind = of_kind(Recording.Kind.SILHOUETTE if is_images else Recording.Kind.SKELETON)
+        source.skeleton = self.skeleton_for(source)
+        file.overrides = {"fps": source.fps} if source.fps else {}
+        bodies = kind.read(source, file.data, Overrides(**file.overrides))
+        if not is_images and (mapping := self.mappings.get(frozenset(bodies[0].joints))):
+            file.overrides["mapping"] = mapping
+            bodies = kind.read(source, file.data, Overrides(**file.overrides))
+        return [kind.analyse(body, self.exemplar) for body in bodies]
