@@ -6,31 +6,31 @@ from scipy.interpolate import CubicSpline, PchipInterpolator
 from gait_core.synthetic.physique import Physique
 from gait_core.synthetic.route import UP, Route, direction
 
-# These curves run over a standard stride, from strike to strike, whose foot leaves at TOE_OFF.
-TOE_OFF = 0.62
+# The curves run over a standard stride, from strike to strike, whose foot leaves at _TOE_OFF.
+# Their knots are set so that hip, knee and ankle follow the usual curves of adult walking.
+_TOE_OFF = 0.62
 _PITCH_DEG = PchipInterpolator(
-    [-0.13, -0.02, 0, 0.11, 0.30, 0.42, 0.52, 0.62, 0.67, 0.77, 0.87, 0.98, 1, 1.11],
-    [-10, 20, 19, 0, 0, -8, -27, -64, -72, -48, -10, 20, 19, 0],
+    [-0.13, -0.02, 0, 0.11, 0.28, 0.42, 0.52, 0.62, 0.67, 0.77, 0.87, 0.98, 1, 1.11],
+    [-10, 20, 19, 0, 0, -7, -21, -59, -64, -39, -10, 20, 19, 0],
 )
-_KNEE_SHARE = PchipInterpolator([0, 0.14, 0.38, 0.5, 0.62], [0.35, 1, 0.45, 0.8, 2.4])
-_TRAVEL = CubicSpline([TOE_OFF, 0.72, 0.85, 1], [0, 0.26, 0.72, 1], bc_type=((1, 0.8), (1, 0)))
-_LIFT = PchipInterpolator([0, TOE_OFF, 0.7, 0.84, 0.94, 1], [0, 0, 1, 0.6, 0.5, 0])
-_LEAD = 0.255  # of a stride: how far ahead of the pelvis the footprint's ankle lies at the strike
-
-
-def standard_phase(body: Physique, phase: np.ndarray) -> np.ndarray:
-    return np.interp(phase % 1, [0, body.stance_share, 1], [0, TOE_OFF, 1])
+_TRAVEL = CubicSpline([0.57, 0.7, 0.82, 0.92, 1], [0, 0.203, 0.553, 0.847, 1], bc_type="clamped")
+_LIFT = PchipInterpolator([0, 0.57, 0.68, 0.8, 0.9, 0.96, 1], [0, 0, 0.6, 1.55, 0.76, 0.6, 0])
+_PIVOT = PchipInterpolator([0, 0.15, 0.25, 0.7, 0.98, 1], [-0.4, -0.4, 1, 1, -0.4, -0.4])
+_LEAD = 0.244  # of a stride: how far ahead of the pelvis the footprint lies at the strike
+_ANKLE_HEIGHT, _STRIKING_ANKLE_HEIGHT = 0.5, 0.76  # in foot lengths
+_LOWEST_AT = 0.13  # of a step
+_EASE_M = 0.003
 
 
 def foot_path(
     body: Physique, route: Route, phase: np.ndarray, side: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The ankle, the toes, and the foot's own standard phase. Side 0 is the left."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ankle and the toes. Side 0 is the left."""
     outward, offset = 1 - 2 * side, side * body.right_strike_phase
-    own = standard_phase(body, phase - offset)
+    own = np.interp((phase - offset) % 1, [0, body.stance_share, 1], [0, _TOE_OFF, 1])
     strike = np.floor(phase - offset) + offset
     last_m, next_m = route.distance_m(strike + _LEAD), route.distance_m(strike + 1 + _LEAD)
-    along_m = last_m + (next_m - last_m) * _TRAVEL(np.maximum(own, TOE_OFF))
+    along_m = last_m + (next_m - last_m) * _TRAVEL(np.maximum(own, _TRAVEL.x[0]))
     footprint = route.place(along_m, outward * body.step_width_m / 2)
     footprint[:, 1] = body.foot_lift_m * _LIFT(own)
 
@@ -38,26 +38,27 @@ def foot_path(
     pitch = np.radians(_PITCH_DEG(own))
     sole, instep = direction(yaw, pitch), direction(yaw, pitch + np.pi / 2)
     # The foot rocks on its heel while the toes are up, and on its toes while the heel is.
-    pivot_m = np.where(pitch > 0, -0.4, 1)[:, None] * body.foot_m
+    pivot_m = _PIVOT(own)[:, None] * body.foot_m
     below_ankle = footprint + pivot_m * (direction(yaw) - sole)
-    return below_ankle + 0.5 * body.foot_m * instep, below_ankle + body.foot_m * sole, own
+    return below_ankle + _ANKLE_HEIGHT * body.foot_m * instep, below_ankle + body.foot_m * sole
 
 
-def hip_height_m(
-    body: Physique, hips: list[np.ndarray], ankles: list[np.ndarray], phases: list[np.ndarray]
-) -> np.ndarray:
-    """The height that bends the standing knee as people do, and leaves both feet in reach."""
-    wanted, weights, limits = [], [], []
-    for side, (hip, ankle, own) in enumerate(zip(hips, ankles, phases, strict=True)):
-        thigh, shank = body.thigh_m[side], body.shank_m[side]
-        bend = np.radians(body.knee_bend_deg * _KNEE_SHARE(np.minimum(own, TOE_OFF)))
-        apart = ((hip - ankle)[:, ::2] ** 2).sum(axis=1)
-        reach = thigh**2 + shank**2 + 2 * thigh * shank * np.cos(bend)
-        wanted.append(ankle[:, 1] + np.sqrt(np.maximum(reach - apart, 0)))
-        limits.append(ankle[:, 1] + np.sqrt(np.maximum((0.999 * (thigh + shank)) ** 2 - apart, 0)))
-        weights.append(np.interp(own, [0, 0.1, 0.42, 0.54, 0.9, 1], [0.8, 1, 1, 1e-6, 1e-6, 0.8]))
-        wanted[-1] = np.where(own > TOE_OFF, limits[-1], wanted[-1])
-    return np.minimum(np.average(wanted, axis=0, weights=weights), np.min(limits, axis=0))
+def hip_height_m(body: Physique, phase: np.ndarray) -> np.ndarray:
+    """Highest over the standing foot, and lowest with the front leg stretched to its footprint."""
+    leg_m = min(np.add(body.thigh_m, body.shank_m))
+    top_m = _ANKLE_HEIGHT * body.foot_m + leg_m * np.cos(np.radians(body.knee_bend_deg) / 2)
+    bottom_m = _STRIKING_ANKLE_HEIGHT * body.foot_m + np.sqrt(
+        max(leg_m**2 - (_LEAD * body.stride_m) ** 2, 0)
+    )
+    step = np.interp(phase % 1, [0, body.right_strike_phase, 1], [0, 1, 2])
+    return bottom_m + (top_m - bottom_m) * np.sin(np.pi * (step - _LOWEST_AT)) ** 2
+
+
+def lift_into_reach(hip: np.ndarray, ankle: np.ndarray, leg_m: float) -> np.ndarray:
+    """How far the foot must rise for the leg to reach it, eased so that the knee never snaps."""
+    apart = ((hip - ankle)[:, ::2] ** 2).sum(axis=1)
+    beyond_m = hip[:, 1] - ankle[:, 1] - np.sqrt(np.maximum(leg_m**2 - apart, 0))
+    return _EASE_M * np.logaddexp(0, beyond_m / _EASE_M)[:, None] * UP
 
 
 def knee_between(

@@ -31,7 +31,7 @@ class Physique:
     shank_m: Pair = (0.41, 0.41)
     foot_m: float = 0.15  # from below the ankle to the toes
     toe_out_deg: float = 6.0
-    knee_bend_deg: float = 16.0  # as the leg takes the weight
+    knee_bend_deg: float = 10.0  # of the standing leg
     foot_lift_m: float = 0.03
 
     stride_m: float = 1.35
@@ -71,9 +71,9 @@ class Physique:
             shank_m=(length(cls.shank_m[0], 0.04),) * 2,
             foot_m=length(cls.foot_m),
             toe_out_deg=rng.uniform(0, 13),
-            knee_bend_deg=rng.uniform(11, 21),
+            knee_bend_deg=rng.uniform(7, 15),
             foot_lift_m=rng.uniform(0.02, 0.045),
-            stride_m=length(cls.stride_m, 0.09),
+            stride_m=length(cls.stride_m, 0.08),
             stride_s=cls.stride_s * size**0.5 * rng.uniform(0.92, 1.1),
             step_width_m=length(cls.step_width_m, 0.3),
             stance_share=rng.uniform(0.6, 0.64),

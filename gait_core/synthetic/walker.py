@@ -6,7 +6,7 @@ import numpy as np
 
 from gait_core.motion import Motion, Note
 from gait_core.skeletons import BODY, SIDES
-from gait_core.synthetic.legs import foot_path, hip_height_m, knee_between
+from gait_core.synthetic.legs import foot_path, hip_height_m, knee_between, lift_into_reach
 from gait_core.synthetic.physique import Physique
 from gait_core.synthetic.route import UP, Route, direction
 
@@ -61,17 +61,16 @@ class SyntheticWalker(Physique):
         centre = route.place(along_m, self.sway_m * np.sin(turn - 0.3))
         yaw = route.yaw(along_m)
         across = direction(yaw + np.pi / 2 - np.radians(self.twist_deg) * np.cos(turn))
-        hips = [centre + outward * self.hip_width_m / 2 * across for outward in (1, -1)]
-        ankles, toes, phases = map(
-            list, zip(*(foot_path(self, route, phase, side) for side in (0, 1)), strict=True)
-        )
-        rise = hip_height_m(self, hips, ankles, phases)[:, None] * UP
+        centre[:, 1] = hip_height_m(self, phase)
 
-        joints = {"pelvis": centre + rise + 0.12 * self.torso_m * UP}
-        for index, side in enumerate(SIDES):
-            hip, ankle = hips[index] + rise, ankles[index]
-            knee = knee_between(hip, ankle, yaw, self.thigh_m[index], self.shank_m[index])
-            leg = {"hip": hip, "knee": knee, "ankle": ankle, "foot": toes[index]}
+        joints = {"pelvis": centre + 0.12 * self.torso_m * UP}
+        for index, (side, outward) in enumerate(zip(SIDES, (1, -1), strict=True)):
+            thigh_m, shank_m = self.thigh_m[index], self.shank_m[index]
+            hip = centre + outward * self.hip_width_m / 2 * across
+            ankle, toes = foot_path(self, route, phase, index)
+            lift = lift_into_reach(hip, ankle, thigh_m + shank_m)
+            knee = knee_between(hip, ankle + lift, yaw, thigh_m, shank_m)
+            leg = {"hip": hip, "knee": knee, "ankle": ankle + lift, "foot": toes + lift}
             joints |= {f"{side}_{part}": path for part, path in leg.items()}
         return joints
 
