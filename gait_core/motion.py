@@ -38,6 +38,9 @@ class Overrides:
     mapping: Mapping[str, Sequence[str]] | None = None  # landmark -> joints to average
 
 
+NO_OVERRIDES = Overrides()
+
+
 @dataclass(frozen=True, eq=False)
 class Motion:
     """One body at a steady rate: metres, right-handed, Y up, NaN where missing."""

@@ -10,11 +10,10 @@ from gait_core.cleaning import clean
 from gait_core.errors import GaitError, NotMotionError, ReadError
 from gait_core.formats import FORMATS, Format, Source
 from gait_core.formats.amc import choose_skeleton, is_skeleton_file
-from gait_core.motion import Motion, Overrides
+from gait_core.motion import NO_OVERRIDES, Motion, Overrides
 
 __all__ = ["FORMATS", "choose_skeleton", "is_skeleton_file", "read", "read_all", "read_bytes"]
 
-_NO_OVERRIDES = Overrides()
 _SHARED_SUFFIXES = {"", ".csv", ".dat", ".json", ".npz", ".tsv", ".txt"}  # may hold anything
 
 
@@ -46,7 +45,7 @@ def read_all(
 
 
 def read_bytes(
-    name: str, data: bytes, *, skeleton: bytes | None = None, overrides: Overrides = _NO_OVERRIDES
+    name: str, data: bytes, *, skeleton: bytes | None = None, overrides: Overrides = NO_OVERRIDES
 ) -> list[Motion]:
     """One motion for each body in the file `name`. Raises only `ReadError` and its kinds."""
     source = Source(name, data, skeleton)
@@ -71,7 +70,7 @@ def format_of(source: Source) -> Format:
     if expected or suffix in _SHARED_SUFFIXES:
         if not source.data or source.data.isspace():
             raise source.error("the file is empty")
-        for format_ in (*expected, *FORMATS):
+        for format_ in FORMATS:
             if format_.recognises(source):
                 return format_
         if suffix not in _SHARED_SUFFIXES:

@@ -11,8 +11,7 @@ from gait_core.formats.asf import Asf, read_asf
 from gait_core.formats.capture import Capture, check_size
 from gait_core.formats.cmu import is_cmu_at_60_hz
 from gait_core.formats.kinematics import positions_of
-from gait_core.formats.rows import CUT_SHORT, Rows
-from gait_core.formats.scanner import WORD
+from gait_core.formats.rows import CUT_SHORT, WORD, Rows
 from gait_core.formats.source import Source
 from gait_core.motion import Note
 from gait_core.skeletons import map_rig

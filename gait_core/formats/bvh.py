@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gait_core.formats.capture import MAX_JOINTS, Capture, check_size
+from gait_core.formats.capture import MAX_JOINTS, Capture, check_size, check_stated_count
 from gait_core.formats.cmu import is_cmu_at_60_hz
 from gait_core.formats.kinematics import Link, positions_of
-from gait_core.formats.rows import Rows
+from gait_core.formats.rows import Rows, number
 from gait_core.formats.source import Source
 from gait_core.motion import Note
 from gait_core.skeletons import map_rig
+from gait_core.skeletons.names import distinct
 
 _HIERARCHY = re.compile(r"^\s{0,80}HIERARCHY\b", re.IGNORECASE | re.MULTILINE)
 _MOTION = re.compile(
@@ -37,9 +38,7 @@ def read(source: Source) -> list[Capture]:
     links, width = _hierarchy(source, source.text[: motion.start()].decode())
     rows, notes = Rows.of(source, offset=motion.end()).whole(width)
     check_size(len(rows), len(links))
-    if int(motion[1]) != len(rows):
-        text = f"The header says {int(motion[1]):,} frames; all {len(rows):,} whole rows are used."
-        notes += (Note("frames", text, "repaired"),)
+    notes += check_stated_count(int(motion[1]), len(rows))
     positions = positions_of(links, rows.numbers(np.arange(width)), np.pi / 180)
     if _starts_with_a_jump(positions):
         positions = positions[1:]
@@ -47,7 +46,7 @@ def read(source: Source) -> list[Capture]:
             Note("frames", "The first frame is a reference pose, and is left out.", "repaired"),
         )
     fps = _rate(source, motion[2].decode())
-    names = tuple(link.name for link in links)
+    names = distinct(link.name for link in links)
     if fps == 120 and _CMU_JOINTS.intersection(names) and is_cmu_at_60_hz(source.name):
         fps = 60.0
         notes += (Note("fps", "60 Hz, as CMU lists this trial, though the file says 120 Hz."),)
@@ -109,10 +108,7 @@ def _add_channels(link: Link, channels: Sequence[str], first_column: int) -> Non
 
 def _rate(source: Source, frame_time: str) -> float:
     """Frames a second: the whole number that the frame time was rounded from, if there is one."""
-    try:
-        seconds = float(frame_time.replace(",", "."))
-    except ValueError:
-        seconds = 0.0
+    seconds = number(frame_time)
     if not 1e-5 < seconds < 100:
         raise source.error(f"the frame time {frame_time[:20]} is not a plausible number of seconds")
     fps = 1 / seconds

@@ -46,3 +46,21 @@ def check_size(frames: int, joints: int, bodies: int = 1) -> None:
             raise GaitError(f"it has {count:,} {what}, and the limit is {limit:,}")
     if frames < 1 or joints < 1:
         raise GaitError("it holds no frames of motion")
+
+
+def origin_as_missing(positions: np.ndarray) -> np.ndarray:
+    """Devices write (0, 0, 0) for a point that they did not see."""
+    x, y, z = np.moveaxis(positions, -1, 0)
+    is_missing = ((x == 0) & (y == 0) & (z == 0)) | ~np.isfinite(x + y + z)
+    if is_missing.any():
+        positions = positions.copy()
+        positions[is_missing] = np.nan
+    return positions
+
+
+def check_stated_count(stated: float, frames: int) -> tuple[Note, ...]:
+    """A note, if a header states another number of frames than there are."""
+    if not stated >= 0 or stated == frames:
+        return ()
+    text = f"The header says {stated:,.0f} frames; all {frames:,} whole rows are used."
+    return (Note("frames", text, "repaired"),)

@@ -7,7 +7,6 @@ import numpy as np
 from gait_core.formats.capture import Capture, check_size
 from gait_core.formats.rows import CUT_SHORT, Rows, delimiter_of
 from gait_core.formats.source import Source
-from gait_core.motion import Note
 from gait_core.skeletons.kinect import as_kinect
 
 _JOINTS = 20
@@ -21,8 +20,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> list[Capture]:
     first = _FIRST_ROW.search(source.head)
     assert first is not None
-    offset = len(source.head[: first.start()].encode())
-    rows, notes = Rows.of(source, delimiter_of(first[0]), offset).whole(4)
+    rows, notes = Rows.of(source, delimiter_of(first[0]), source.offset_of(first)).whole(4)
     frame_count, spare = divmod(len(rows), _JOINTS)
     check_size(frame_count, _JOINTS)
     joints = tuple(rows.cells(row)[0] for row in range(_JOINTS))
@@ -38,13 +36,10 @@ def read(source: Source) -> list[Capture]:
         Capture(
             positions.reshape(frame_count, _JOINTS, 3),
             skeleton,
-            fps=30.0,
+            sensor_position=np.zeros(3),
             unit="m",
             up_axis="y",
             depth_sensor=True,
-            notes=(
-                Note("fps", "The file has no time stamps, so 30 Hz is assumed."),
-                *((CUT_SHORT,) if spare else notes),
-            ),
+            notes=(CUT_SHORT,) if spare else notes,
         )
     ]

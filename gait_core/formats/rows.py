@@ -8,10 +8,11 @@ import numpy as np
 
 from gait_core.errors import ReadError
 from gait_core.formats.capture import MAX_POINTS
-from gait_core.formats.scanner import BLANKS, WORD, scan
 from gait_core.formats.source import Source
 from gait_core.motion import Note
 
+WORD = np.inf  # the value of a cell that is neither a number nor blank
+BLANKS = 0  # as a delimiter: any run of spaces and tabs
 CUT_SHORT = Note("frames", "The last frame was cut short, and is left out.", "repaired")
 _MAX_CELLS = 4 * MAX_POINTS
 
@@ -33,6 +34,8 @@ class Rows:
     @classmethod
     def of(cls, source: Source, delimiter: str | None = None, offset: int = 0) -> Self:
         """Scan the text from `offset` on."""
+        from gait_core.formats.scanner import scan  # numba is slow to load
+
         text = source.text if source.text.endswith(b"\n") else source.text + b"\n"
         characters = np.frombuffer(text, np.uint8, offset=offset)
         line_count = np.count_nonzero(characters == ord("\n"))
@@ -81,7 +84,7 @@ class Rows:
 
     def numbers(self, columns: np.ndarray) -> np.ndarray:
         """(rows, columns) of whole rows, with NaN for blank cells."""
-        numbers = self._grid(columns)
+        numbers = self.grid(columns)
         if (is_word := numbers == WORD).any():
             row, column = np.argwhere(is_word)[0]
             cell = "".join(self.cells(row)[columns[column] :][:1])
@@ -95,7 +98,7 @@ class Rows:
         names = ["".join(self.cells(row)[column:][:1]) for row in np.sort(firsts)]
         return names, firsts.argsort().argsort()[codes]
 
-    def _grid(self, columns: np.ndarray) -> np.ndarray:
+    def grid(self, columns: np.ndarray) -> np.ndarray:
         if not len(self):
             return np.empty((0, len(columns)))
         windows = np.lib.stride_tricks.sliding_window_view(self.values, columns.max() + 1)
@@ -114,3 +117,11 @@ def split(line: str, delimiter: str | None) -> list[str]:
 def delimiter_of(line: str) -> str | None:
     """What separates the cells of a row. Commas come last, since they may be decimal ones."""
     return next((mark for mark in ";\t|," if mark in line.strip()), None)
+
+
+def number(cell: str) -> float:
+    """A single cell, with a decimal point or comma; NaN if it is no number."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return np.nan

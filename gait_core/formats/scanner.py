@@ -3,10 +3,9 @@
 import numpy as np
 from numba import njit
 
-WORD = np.inf  # the value of a cell that is neither a number nor blank
-BLANKS = 0  # as a delimiter: any run of spaces and tabs
+from gait_core.formats.rows import BLANKS, WORD
 
-_TAB, _NEWLINE, _SPACE, _QUOTE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO = b'\t\n "+,-.0'
+_NEWLINE, _SPACE, _QUOTE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO = b'\n "+,-.0'
 _LOWER_CASE, _A, _E, _N = 0x20, *b"aen"
 _POWERS = 10.0 ** np.arange(300)
 

@@ -1,5 +1,6 @@
 """A file as the readers see it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,6 +33,10 @@ class Source:
     def head(self) -> str:
         """Enough of the text to tell its format."""
         return self.text[:16_384].decode(errors="ignore")
+
+    def offset_of(self, match: re.Match[str]) -> int:
+        """Where in `text` a match in `head` begins."""
+        return len(self.head[: match.start()].encode())
 
     def error(self, cause: str, line: int | None = None) -> ReadError:
         return ReadError(self.name, cause, line)

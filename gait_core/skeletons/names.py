@@ -1,7 +1,7 @@
 """Joint names reduced to their meaning: `mixamorig:LeftUpLeg` is the left "upleg"."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -42,3 +42,13 @@ def _meaning(words: list[str], stems: Collection[str]) -> str:
         if name not in stems and name.removesuffix(mark) in stems:
             return f"{side}.{name.removesuffix(mark)}"
     return name
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """The names, with a number added to any that is blank or repeats an earlier one."""
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        while not name or name in taken:
+            name = f"{name} ({number})".strip()
+        taken[name] = None
+    return tuple(taken)

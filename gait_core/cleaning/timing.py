@@ -1,0 +1,99 @@
+"""A steady frame rate, from a device's own clock."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gait_core.cleaning.gaps import LONGEST_FILLED_GAP_S
+from gait_core.errors import GaitError
+from gait_core.formats.capture import Capture, check_size
+from gait_core.motion import Note
+
+_USUAL_FPS = 30.0
+_JITTER = 0.3  # of a frame: a time stamp this near its place is left there
+_LONGEST_PAUSE_S = 60.0
+_CLOCK_RESET_S = 1.0
+
+
+def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Capture:
+    """Resample on device time. A `chosen_fps` says that the clock is wrong, and replaces it."""
+    if chosen_fps is not None:
+        notes = tuple(note for note in capture.notes if note.topic != "fps")
+        return replace(capture, fps=float(chosen_fps), times_s=None, notes=notes)
+    if capture.times_s is None or len(capture.times_s) < 2:
+        if capture.fps is not None:
+            return capture
+        note = Note("fps", f"The file has no time stamps, so {_USUAL_FPS:g} Hz is assumed.")
+        return replace(capture, fps=_USUAL_FPS, notes=(*capture.notes, note))
+
+    times_s, frames, notes = _in_order(capture.times_s)
+    fps = _rate(times_s)
+    count = round(times_s[-1] * fps) + 1
+    check_size(count, len(capture.skeleton.joints))
+    if count == len(capture.positions) == len(frames) and _is_steady(times_s * fps):
+        place = frames.astype(float)
+    else:
+        place = _places(times_s, fps, count)
+        text = f"The frames came at uneven times, and are resampled to {fps:.4g} Hz."
+        notes.append(Note("fps", text, "repaired"))
+        capture = _take(capture, frames)
+    return replace(_blend(capture, place), fps=fps, times_s=None, notes=(*capture.notes, *notes))
+
+
+def _in_order(times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Note]]:
+    """Rising times from 0, and the frame that has each."""
+    frames = np.flatnonzero(np.isfinite(times_s))
+    steps = np.diff(times_s[frames], prepend=times_s[frames[:1]])
+    notes = []
+    if (is_break := (steps < -_CLOCK_RESET_S) | (steps > _LONGEST_PAUSE_S)).any():
+        steps[is_break] = _CLOCK_RESET_S
+        text = f"The clock jumps {is_break.sum()} times. Each jump is shown as a gap of a second."
+        notes.append(Note("fps", text, "repaired"))
+    rising, firsts = np.unique(np.cumsum(steps), return_index=True)
+    if len(rising) < 2:
+        raise GaitError("its time stamps do not advance: give its frame rate")
+    return rising - rising[0], frames[firsts], notes
+
+
+def _rate(times_s: np.ndarray) -> float:
+    """The rate between holes, as a whole number where it is near one."""
+    steps = np.diff(times_s)
+    usual = np.sort(steps)[(len(steps) - 1) // 2]
+    fps = float(1 / steps[steps < 1.6 * usual].mean())
+    if not fps < 100_000:
+        raise GaitError("its time stamps are too close together: give its frame rate")
+    drift_frames = abs(round(fps) - fps) * times_s[-1]
+    is_whole = drift_frames < _JITTER or (
+        abs(round(fps) - fps) < 0.02 * fps and np.ptp(steps) > usual
+    )
+    return float(round(fps)) if is_whole and fps > 1 else fps
+
+
+def _is_steady(frame_times: np.ndarray) -> bool:
+    return bool(np.ptp(frame_times - np.arange(len(frame_times))) < 2 * _JITTER)
+
+
+def _places(times_s: np.ndarray, fps: float, count: int) -> np.ndarray:
+    """Where each steady frame falls among the recorded ones; NaN within a long hole."""
+    steady_s = np.arange(count) / fps
+    place = np.interp(steady_s, times_s, np.arange(len(times_s)))
+    nearest = place.round().astype(int)
+    is_long = np.diff(times_s, append=times_s[-1]) > LONGEST_FILLED_GAP_S + 1.5 / fps
+    is_near = np.abs(times_s[nearest] - steady_s) * fps < 0.5
+    return np.where(is_long[place.astype(int)], np.where(is_near, nearest, np.nan), place)
+
+
+def _take(capture: Capture, frames: np.ndarray) -> Capture:
+    confidence = None if capture.confidence is None else capture.confidence[frames]
+    return replace(capture, positions=capture.positions[frames], confidence=confidence)
+
+
+def _blend(capture: Capture, place: np.ndarray) -> Capture:
+    known = np.nan_to_num(place).round(3)
+    before, after = (_take(capture, edge(known).astype(int)) for edge in (np.floor, np.ceil))
+    share = np.where(np.isnan(place), np.nan, known % 1).astype(np.float32)[:, None, None]
+    positions = before.positions + share * (after.positions - before.positions)
+    if before.confidence is None or after.confidence is None:
+        return replace(capture, positions=positions)
+    confidence = np.minimum(before.confidence, after.confidence)
+    return replace(capture, positions=positions, confidence=confidence)
