@@ -9,6 +9,8 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics.pairwise import euclidean_distances
 
 from gait_core.errors import GaitError
+from gait_core.methods.batch import Batch
+from gait_core.metrics import label_codes
 
 
 class Method(BaseEstimator):
@@ -21,6 +23,7 @@ class Method(BaseEstimator):
     kinds: ClassVar[tuple[str, ...]] = ("skeleton",)
     landmarks: ClassVar[tuple[str, ...]] = ()  # those it cannot do without
     euclidean: ClassVar[bool] = True  # False where `template_distances` is the method's own
+    learns: ClassVar[bool] = True  # False where no distance depends on what `fit` saw
     supervised: ClassVar[bool] = False  # True where `fit` cannot do without walkers
 
     def fit(
@@ -49,6 +52,18 @@ class Method(BaseEstimator):
 
     def learned(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name.endswith("_")}
+
+    def check_parameters(self) -> None:
+        """Raise GaitError for a value that no data could make work."""
+
+    def _labelled(self, cycles: Batch, walkers: Any) -> tuple[Batch, np.ndarray]:
+        """The cycles that have a walker, and the (walkers, cycles) mask of who has which."""
+        codes = label_codes([None] * len(cycles) if walkers is None else walkers, len(cycles))
+        if codes.max() < 1:
+            raise GaitError(f"{self.title} learns from at least two labelled walkers")
+        known = np.flatnonzero(codes >= 0)
+        members = codes[known] == np.arange(codes.max() + 1)[:, None]
+        return cycles if len(known) == len(cycles) else cycles.part(known), members
 
     def _require_fitted(self) -> None:
         if not self.learned():

@@ -34,6 +34,11 @@ class Batch(Sequence[Any]):
     def __iter__(self) -> Iterator[Any]:
         return iter(self._cycles)
 
+    @property
+    def whole(self) -> "Batch":
+        """The batch that this is a part of, or itself."""
+        return self if self._whole is None else self._whole.whole
+
     def part(self, rows: np.ndarray) -> "Batch":
         """Some of the cycles, which take their `per_cycle` results from the whole."""
         part = Batch([self._cycles[row] for row in rows.tolist()])

@@ -95,6 +95,11 @@ class Body:
     def centroid(self, *landmarks: str) -> np.ndarray:
         return np.mean([self[landmark] for landmark in landmarks], axis=0)
 
+    def pose_signals(self, segments: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """Both direction angles of each segment, then the height and the ankle gap."""
+        angles = [angle(*segment) for segment in segments for angle in (self.swing, self.splay)]
+        return [*angles, self.height_m, self.ankle_gap_m]
+
     @cached_property
     def leg_m(self) -> np.ndarray:
         return sum(self.length(*leg) for leg in each_side(("hip", "knee", "ankle"))) / np.float32(2)
@@ -117,4 +122,7 @@ class Body:
         return 2 * self.step_m / self.duration_s
 
 
+LIMB_SEGMENTS = each_side(
+    ("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle")
+)
 HEIGHT_LANDMARKS = ("pelvis", "spine", "neck", "head", *sided("hip", "knee", "ankle"))

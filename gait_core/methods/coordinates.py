@@ -83,7 +83,7 @@ class CoordinateMethod(Method):
     """Uses every joint when the learning cycles share a layout, and the common landmarks if not."""
 
     def _choose_points(self, cycles: Batch) -> None:
-        names, self.by_landmark_ = cycles.once(shared_points)
+        names, self.by_landmark_ = cycles.whole.once(shared_points)
         self.points_, self.frames_ = list(names), len(cycles[0].positions)
 
     def _samples(self, cycles: Batch) -> np.ndarray:

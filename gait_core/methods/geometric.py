@@ -13,27 +13,29 @@ from gait_core.methods.body import Body
 from gait_core.methods.coordinates import gaps_of, require_points
 from gait_core.skeletons import BODY_LANDMARKS
 
-_ROUNDING = 1e-5  # a feature that spreads less, in metres or radians, is constant
+ROUNDING = 1e-5  # a feature that spreads less, in metres or radians, is constant
 
 
 class BodyMethod(Method):
     """Measures each cycle's landmarks by a fixed rule."""
+
+    learns = False
 
     @staticmethod
     def measure(body: Body) -> list[np.ndarray]:
         """Features of shape (cycles,), or signals of shape (frames, cycles)."""
         raise NotImplementedError
 
-    def _measurements(self, cycles: Sequence[Cycle]) -> np.ndarray:
+    def _checked(self, cycles: Sequence[Cycle]) -> Batch:
         batch = Batch.of(cycles)
         needed = [BODY_LANDMARKS.index(name) for name in self.landmarks]
         require_points(batch.per_cycle(gaps_of, BODY_LANDMARKS, True)[:, needed], self.landmarks)
         if any(cycle.side is None for cycle in batch):
             raise GaitError(f"{self.title} takes whole cycles, not clips")
-        return batch.per_cycle(_measure, type(self))
+        return batch
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
-        return self._measurements(cycles)
+        return self._checked(cycles).per_cycle(_measure, type(self))
 
 
 def _measure(cycles: Batch, method: type[BodyMethod]) -> np.ndarray:
@@ -43,10 +45,12 @@ def _measure(cycles: Batch, method: type[BodyMethod]) -> np.ndarray:
 class GeometricMethod(BodyMethod):
     """Euclidean distance after standardising on the learning set, less its constant features."""
 
+    learns = True
+
     def fit(self, cycles: Sequence[Cycle], walkers: Any = None, takes: Any = None) -> Self:
-        features = self._measurements(cycles)
+        features = super().transform(cycles)
         spread = features.std(axis=0, dtype=np.float64)
-        self.kept_ = spread > _ROUNDING
+        self.kept_ = spread > ROUNDING
         if not self.kept_.any():
             raise GaitError(f"no feature of {self.title} varies among the learning cycles")
         self.mean_ = features.mean(axis=0, dtype=np.float64)[self.kept_].astype(np.float32)
@@ -55,13 +59,13 @@ class GeometricMethod(BodyMethod):
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
         self._require_fitted()
-        return (self._measurements(cycles).compress(self.kept_, axis=1) - self.mean_) / self.spread_
+        return (super().transform(cycles).compress(self.kept_, axis=1) - self.mean_) / self.spread_
 
 
 def skew(signal: np.ndarray) -> np.ndarray:
     centred = signal - signal.mean(axis=0)
     squares = centred * centred
-    return (squares * centred).mean(axis=0) / np.maximum(squares.mean(axis=0), _ROUNDING**2) ** 1.5
+    return (squares * centred).mean(axis=0) / np.maximum(squares.mean(axis=0), ROUNDING**2) ** 1.5
 
 
 _STATISTICS = {

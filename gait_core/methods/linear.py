@@ -11,7 +11,6 @@ from gait_core.cycles import Cycle
 from gait_core.errors import GaitError
 from gait_core.methods.batch import Batch
 from gait_core.methods.coordinates import CoordinateMethod, points_of, shared_points
-from gait_core.metrics import label_codes
 
 _NOISE_FLOOR = 1e-6  # share of the largest variance under which single precision says nothing
 
@@ -20,7 +19,9 @@ class PrincipalAxes:
     """The total scatter's eigenvectors, from the smaller of the two Gram matrices."""
 
     def __init__(self, cycles: Batch) -> None:
-        samples = cycles.per_cycle(points_of, *cycles.once(shared_points)).reshape(len(cycles), -1)
+        samples = cycles.per_cycle(points_of, *cycles.whole.once(shared_points)).reshape(
+            len(cycles), -1
+        )
         self.mean = samples.mean(axis=0)
         self._centred = samples - self.mean
         self._by_sample = len(samples) <= samples.shape[1]
@@ -57,15 +58,10 @@ class LinearMethod(CoordinateMethod):
         raise NotImplementedError
 
     def fit(self, cycles: Sequence[Cycle], walkers: Any = None, takes: Any = None) -> Self:
-        batch = Batch.of(cycles)
-        codes = label_codes([None] * len(batch) if walkers is None else walkers, len(batch))
-        if codes.max() < 1:
-            raise GaitError(f"{self.title} learns from at least two labelled walkers")
-        if codes.min() < 0:
-            batch, codes = batch.part(np.flatnonzero(codes >= 0)), codes[codes >= 0]
+        self.check_parameters()
+        batch, members = self._labelled(Batch.of(cycles), walkers)
         self._choose_points(batch)
         axes = batch.once(PrincipalAxes)
-        members = codes == np.arange(codes.max() + 1)[:, None]
         averaging = (members / members.sum(axis=1, keepdims=True)).astype(np.float32)
         self.mean_, self.projection_ = axes.mean, axes.projection(self._directions(axes, averaging))
         return self

@@ -14,9 +14,11 @@ class MaximumMargin(LinearMethod):
     def __init__(self, variance: float = 0.99) -> None:
         self.variance = variance  # the share of the total scatter to keep; 1 fits noise
 
-    def _directions(self, axes: PrincipalAxes, averaging: np.ndarray) -> np.ndarray:
+    def check_parameters(self) -> None:
         if not isinstance(self.variance, int | float) or not 0 < self.variance <= 1:
             raise GaitError("variance must be a number above 0 and at most 1")
+
+    def _directions(self, axes: PrincipalAxes, averaging: np.ndarray) -> np.ndarray:
         held = axes.variances.cumsum()
         means = axes.whitened(int(held.searchsorted(self.variance * held[-1])) + 1, averaging)
         directions, spreads, _ = np.linalg.svd(means.T, full_matrices=False)

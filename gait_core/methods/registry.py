@@ -3,17 +3,47 @@
 from typing import Any
 
 from gait_core.errors import GaitError
+from gait_core.methods.ahmed import Ahmed
+from gait_core.methods.ahmed_dtw import AhmedDtw
+from gait_core.methods.ali import Ali
+from gait_core.methods.andersson import Andersson
+from gait_core.methods.ball import Ball
 from gait_core.methods.base import Method
 from gait_core.methods.bone_lengths import BoneLengths
+from gait_core.methods.components import Components
+from gait_core.methods.dikovski import Dikovski
+from gait_core.methods.gei import GaitEnergyImage
+from gait_core.methods.jiang import Jiang
+from gait_core.methods.krzeszowski import Krzeszowski
+from gait_core.methods.kumar import Kumar
+from gait_core.methods.kwolek import Kwolek
 from gait_core.methods.mmc import MaximumMargin
 from gait_core.methods.pca_lda import PcaLda
+from gait_core.methods.preis import Preis
 from gait_core.methods.raw import Raw
+from gait_core.methods.sedmidubsky import Sedmidubsky
+from gait_core.methods.sinha import Sinha
 
 METHODS: dict[str, type[Method]] = {
     "mmc": MaximumMargin,
     "pca-lda": PcaLda,
     "raw": Raw,
     "bone-lengths": BoneLengths,
+    "ahmed": Ahmed,
+    "ali": Ali,
+    "andersson": Andersson,
+    "ball": Ball,
+    "dikovski": Dikovski,
+    "kwolek": Kwolek,
+    "preis": Preis,
+    "sinha": Sinha,
+    "ahmed-dtw": AhmedDtw,
+    "jiang": Jiang,
+    "krzeszowski": Krzeszowski,
+    "kumar": Kumar,
+    "sedmidubsky": Sedmidubsky,
+    "components": Components,
+    "gei": GaitEnergyImage,
 }
 
 
@@ -24,7 +54,8 @@ def method(name: str, **parameters: Any) -> Method:
     model = METHODS[name]()
     if unknown := sorted(set(parameters) - set(model.get_params())):
         raise GaitError(f"{name} has no parameter {', '.join(unknown)}")
-    return model.set_params(**parameters)
+    model.set_params(**parameters).check_parameters()
+    return model
 
 
 def method_name(model: Method) -> str:

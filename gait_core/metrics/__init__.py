@@ -4,6 +4,7 @@ from gait_core.metrics.clustering import ClusteringScores, chance_clustering, cl
 from gait_core.metrics.labels import label_codes
 from gait_core.metrics.ranking import Ranking, ranking
 from gait_core.metrics.separability import Separability, separability
+from gait_core.metrics.spaces import check_samples
 from gait_core.metrics.verification import Verification, verification
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Separability",
     "Verification",
     "chance_clustering",
+    "check_samples",
     "clustering_scores",
     "label_codes",
     "ranking",

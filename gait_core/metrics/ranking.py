@@ -40,6 +40,10 @@ class Ranking:
     def rank1(self) -> float:
         return self.rank(1)
 
+    @property
+    def rank5(self) -> float:
+        return self.rank(5)
+
     @cached_property
     def mean_ap(self) -> float:
         """Mean over probes of average precision. It sorts every row, so it waits to be asked."""

@@ -11,7 +11,14 @@ from numpy.typing import ArrayLike
 from gait_core.errors import GaitError
 from gait_core.metrics.labels import label_codes, take_codes
 from gait_core.metrics.ranking import Ranking, average_precisions
-from gait_core.metrics.spaces import EuclideanSpace, Metric, Space, row_blocks, space_of
+from gait_core.metrics.spaces import (
+    EuclideanSpace,
+    Metric,
+    Space,
+    check_samples,
+    row_blocks,
+    space_of,
+)
 from gait_core.metrics.verification import Tally, Verification, choose_thresholds
 
 _MAX_GENUINE_HELD = 2**25
@@ -45,7 +52,8 @@ def separability(
     "euclidean", "precomputed" for a matrix of distances, another of SciPy's names, or a function
     from two arrays of templates to their distances.
     """
-    values = _as_matrix(templates)
+    values = np.asarray(templates)
+    check_samples(values, metric)
     codes = label_codes(walkers, len(values))
     if codes.min() < 0 or codes.max() < 1:
         raise GaitError("scoring needs a walker for every template, and at least two walkers")
@@ -76,15 +84,6 @@ def separability(
         dbi=classes.davies_bouldin(within_sums),
         silhouette=_silhouette(within_sums, nearest_mean, classes.sizes[classes.walkers]),
     )
-
-
-def _as_matrix(templates: ArrayLike) -> np.ndarray:
-    values = np.asarray(templates)
-    if values.ndim != 2 or not values.size or values.dtype.kind not in "biuf":
-        raise GaitError("templates must be a table of numbers, with a row for each sample")
-    if not np.isfinite([values.min(), values.max()]).all():
-        raise GaitError("some templates hold values that are missing or infinite")
-    return values
 
 
 def _silhouette(within_sums: np.ndarray, nearest_mean: np.ndarray, sizes: np.ndarray) -> float:

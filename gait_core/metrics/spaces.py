@@ -69,11 +69,20 @@ def space_of(templates: np.ndarray, order: np.ndarray, metric: Metric) -> Space:
     if not callable(metric) and templates.dtype != np.float32:
         templates = templates.astype(np.float64, copy=False)
     if metric == "precomputed":
-        _check_distances(templates)
         return Space(order, lambda rows, columns: templates[rows].take(columns, axis=1))
     if metric == "euclidean":
         return EuclideanSpace(templates[order])
     return Space(templates[order], metric)
+
+
+def check_samples(values: np.ndarray, metric: Metric) -> None:
+    """Raise GaitError unless these are templates, or under "precomputed" a matrix of distances."""
+    if values.ndim != 2 or not values.size or values.dtype.kind not in "biuf":
+        raise GaitError("templates must be a table of numbers, with a row for each sample")
+    if not np.isfinite([values.min(), values.max()]).all():
+        raise GaitError("some templates hold values that are missing or infinite")
+    if metric == "precomputed":
+        _check_distances(values if values.dtype.kind == "f" else values.astype(np.float64))
 
 
 def _check_distances(matrix: np.ndarray) -> None:
