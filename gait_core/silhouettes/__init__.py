@@ -1,7 +1,7 @@
 """Masks, body components and their cycles."""
 
 from gait_core.silhouettes.images import is_frame, sequence_of
-from gait_core.silhouettes.labels import LABELS, MERGED_LABELS, PALETTE
+from gait_core.silhouettes.labels import LABELS, PALETTE, component_groups
 from gait_core.silhouettes.reading import read_silhouettes
 from gait_core.silhouettes.sequence import (
     Pass,
@@ -16,11 +16,11 @@ from gait_core.silhouettes.strides import detect_silhouette_cycles
 
 __all__ = [
     "LABELS",
-    "MERGED_LABELS",
     "PALETTE",
     "Pass",
     "SilhouetteCycle",
     "Silhouettes",
+    "component_groups",
     "detect_silhouette_cycles",
     "is_frame",
     "read_silhouettes",

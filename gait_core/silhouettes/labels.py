@@ -1,7 +1,5 @@
 """What a pixel of a silhouette means."""
 
-import numpy as np
-
 from gait_core.skeletons import COMPONENTS
 
 HEIGHT, WIDTH = 128, 88
@@ -20,16 +18,16 @@ PALETTE = {
     "right_lower_leg": "#e69f00",
 }
 
-# Where sides cannot be told apart, a pair of limbs shares the left one's label.
-MERGED_LABELS = {
-    "head": LABELS["head"],
-    "torso": LABELS["torso"],
-    "arms": LABELS["left_arm"],
-    "thighs": LABELS["left_thigh"],
-    "lower_legs": LABELS["left_lower_leg"],
+# An outline tells neither left from right nor an arm from the torso, so binary masks have four
+# components. Each takes the label of its first member.
+MERGED_COMPONENTS = {
+    "head": ("head",),
+    "upper_body": ("torso", "left_arm", "right_arm"),
+    "thighs": ("left_thigh", "right_thigh"),
+    "lower_legs": ("left_lower_leg", "right_lower_leg"),
 }
 
 
-def merge_sides(labels: np.ndarray) -> np.ndarray:
-    merged = [0, *(LABELS[component.replace("right", "left")] for component in LABELS)]
-    return np.array(merged, np.uint8)[labels]
+def component_groups(merged: bool) -> dict[str, tuple[str, ...]]:
+    """The components that can be told apart, each with those of the eight that it covers."""
+    return MERGED_COMPONENTS if merged else {name: (name,) for name in LABELS}

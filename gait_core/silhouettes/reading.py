@@ -36,7 +36,7 @@ def read_silhouettes(
         np.minimum(images, 1, out=images)
         text = (
             "The images are binary masks, so the components are derived from body proportions. "
-            "Left and right are merged, and an arm counts as torso while it overlaps it."
+            "Left and right are merged, and so are the arms and the torso."
         )
         notes.append(Note("components", text))
 
