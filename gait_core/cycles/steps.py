@@ -10,7 +10,8 @@ from gait_core.signals.filters import bridge_gaps, smooth
 from gait_core.signals.peaks import alternating_peaks, lowest_frames, windows
 
 _LEAST_GAP = 0.1  # leg lengths by which one ankle must pass the other
-_STOPPED = 0.7  # of the floor's speed
+_STOPPED = 0.4  # of the floor's speed
+_HEEL_FPS = 90  # a heel's landing is over in about 30 ms
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +27,14 @@ def find_steps(motion: Motion, legs: Legs) -> Steps:
     widest = alternating_peaks(legs.gap, _LEAST_GAP)
     sides = (legs.gap[widest] < 0).astype(np.intp)
     strikes = _ankle_stops(legs, sides, widest)
+    if motion.fps >= _HEEL_FPS and "left_heel" in motion.skeleton.landmarks:
+        strikes = _heel_lands(motion, sides, strikes)
     offs = _toes_leave(motion, legs, 1 - sides, widest)
     return Steps(sides, _where_seen(strikes, legs), _where_seen(offs, legs))
 
 
 def _ankle_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarray:
-    """When the leading ankle has taken on most of the speed of the floor under the pelvis.
+    """When the leading ankle has taken on much of the speed of the floor under the pelvis.
 
     That speed is read off the standing ankles, so it holds on a treadmill too.
     """
@@ -50,6 +53,15 @@ def _ankle_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarra
     whole = frames[:, -1] < len(legs.gap) - 1
     stops = np.where(stopping[rows, at], stops, np.where(whole, widest, np.nan))
     return np.where(widest > 0, stops, np.nan)
+
+
+def _heel_lands(motion: Motion, sides: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """When the heel is lowest, if that is near the stop. A foot that lands on its toes keeps it."""
+    heights = smooth(motion.landmarks(("left_heel", "right_heel"))[..., 1].T, 0.03 * motion.fps)
+    centres = (np.fmax(stops, 0) + 0.5).astype(np.intp)
+    frames = windows(centres, -0.03 * motion.fps, 0.1 * motion.fps, motion.frame_count)
+    landings = lowest_frames(heights[sides[:, None], frames], frames)
+    return np.where(np.isnan(landings + stops), stops, landings)
 
 
 def _toes_leave(motion: Motion, legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarray:

@@ -20,6 +20,7 @@ class Fault(StrEnum):
     TURN = "The person turns sharply."
     SHORT = "The steps are too short for walking."
     RHYTHM = "The legs do not swing in a walking rhythm."
+    UNSTEADY = "The person starts, stops or kicks."
     CLIMB = "The person climbs or descends."
     SIDEWAYS = "The steps go sideways."
     BACKWARDS = "The steps go backwards."
@@ -37,6 +38,8 @@ class _Strides:
     balance: np.ndarray  # the shorter step's share of the time
     step: np.ndarray  # the amplitude of the gap between the ankles
     rhythm: np.ndarray  # the share of that gap's variance that one sine wave holds
+    change: np.ndarray  # of that gap from the first strike to the last, over `step`
+    landing_height: np.ndarray  # the most that a striking ankle is above the other
     turn_deg: np.ndarray
     askew_deg: np.ndarray  # between the foot swing and where the knees point
     swing_bend: np.ndarray  # how much more a knee bends going forward than going back
@@ -53,14 +56,15 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
     forward, aside = strides.travel.real, np.abs(strides.travel.imag)
     faults = {
         Fault.MISSING: strides.lost_frames > 0,
-        Fault.TURN: strides.turn_deg > 100,
+        Fault.TURN: strides.turn_deg > 85,
         Fault.SHORT: strides.step < 0.2,
         Fault.RHYTHM: (strides.rhythm < 0.85) | (strides.balance < 0.32),
         Fault.CLIMB: np.abs(strides.rise) > 0.28,
-        # Travel can only tell against a stride: on a treadmill there is none.
+        # Travel counts only where it is clear: on a treadmill there is none.
         Fault.SIDEWAYS: (strides.askew_deg > 60) | (aside > np.maximum(0.6, forward)),
-        Fault.BACKWARDS: (strides.swing_bend < 0) | (forward < -0.6),
+        Fault.BACKWARDS: np.where(np.abs(forward) > 0.8, forward, strides.swing_bend) < 0,
         Fault.RUN: _signs_of_running(strides, legs) > 0,
+        Fault.UNSTEADY: (strides.change > 0.6) | (strides.landing_height > 0.25),
         Fault.QUICK: strides.duration_s < 0.4,
         Fault.SLOW: strides.duration_s > 3,
         None: np.ones(len(strikes), bool),
@@ -96,6 +100,7 @@ def _measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> _Strides:
     height = legs.pelvis[frames, 1] / legs.length_m - moved[1, :, None] * _PHASE / (2 * np.pi)
     knees = legs.knee_bend[:, frames]
     unturn = legs.heading[frames].conj()
+    lifts = lead * np.array([legs.lift[first], -legs.lift[middle], legs.lift[last]])
     lost = np.cumsum(~legs.seen)
     return _Strides(
         lost_frames=lost[last] - lost[first],
@@ -103,12 +108,14 @@ def _measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> _Strides:
         balance=steps.min(axis=1) / np.maximum(duration, 1e-9),
         step=step,
         rhythm=step * step / (2 * variance[:, 0]),
+        change=np.abs(legs.gap[last] - legs.gap[first]) / (step + 1e-9),
+        landing_height=lifts.max(axis=0),
         turn_deg=np.abs(np.angle(unturn / unturn[:, :1], deg=True)).max(axis=1),
         askew_deg=np.abs(np.angle((legs.facing[frames] * unturn).sum(axis=1), deg=True)),
         swing_bend=lead * ((knees[1] - knees[0]) @ _SWING),
         stance_bend_deg=np.degrees(knees[:, :, _MID_STANCE].min(axis=0).mean(axis=1)),
         vault=(height * (1 - gap * gap / variance)).sum(axis=1) / _SAMPLES,
-        kick=lead * (legs.lift[middle] - legs.lift[last]) / 2,
+        kick=-(lifts[1] + lifts[2]) / 2,
         rise=moved[1],
         travel=on_floor(moved) * unturn.mean(axis=1),
     )
