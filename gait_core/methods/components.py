@@ -20,9 +20,10 @@ FUSIONS = (*_QUANTILES, "weighted")
 
 # Eight weights are settled long before a large gallery is used up.
 _LEARNING_WALKERS, _LEARNING_TAKES = 100, 5
-# A shift of one pixel moves a distance by more than this. Without a floor, a component that
+# About what a shift of one pixel does to a limb's distance. Without a floor, a component that
 # hardly differs between walkers would outweigh the rest by varying less still.
-_VARIANCE_FLOOR = 0.05**2
+_VARIANCE_FLOOR = 0.2**2
+_LEAST_CONTRAST = 1.25  # of the distance between walkers to that within a take
 
 
 class Components(Method):
@@ -40,28 +41,37 @@ class Components(Method):
     def __init__(self, fusion: str = "weighted") -> None:
         self.fusion = fusion
 
+    def check_parameters(self) -> None:
+        choices = [*FUSIONS, *(component_groups(False) | component_groups(True))]
+        if self.fusion not in choices:
+            raise GaitError(f"fusion must be one of {', '.join(choices)}")
+
     def fit(
         self, cycles: Sequence[Cycle | SilhouetteCycle], walkers: Any = None, takes: Any = None
     ) -> Self:
         """Weight each component by how well it alone tells these walkers, or takes, apart."""
         batch = Batch.of(cycles)
         self.merged_ = any(map(has_merged_sides, batch))
-        self._rule(self.fusion)
         walks, owners = _learning_walks(len(batch), walkers, takes)
-        pooled = np.array([self.pool(self.transform(batch.part(rows))) for rows in walks])
-        pooled = pooled.reshape(len(walks), PACKED_BYTES)
-        distances = self._alone(pooled, pooled)
+        templates = [self.transform(batch.part(rows)) for rows in walks]
+        pooled = np.array([self.pool(walk) for walk in templates]).reshape(-1, PACKED_BYTES)
         first, second = np.triu_indices(len(walks), 1)
+        distances = self._alone(pooled, pooled)[:, first, second]
         same = owners[first] == owners[second]
-        genuine, genuine_variance = _moments(distances[:, first[same], second[same]])
-        impostor, impostor_variance = _moments(distances[:, first[~same], second[~same]])
+        genuine, genuine_variance = _moments(distances[:, same])
+        impostor, impostor_variance = _moments(distances[:, ~same])
 
         variance = genuine_variance + impostor_variance + _VARIANCE_FLOOR
         weights = np.maximum(0, impostor - genuine) / variance
+        if not same.any():
+            # The halves of one take share their clothes and light, so they are no genuine pair.
+            # They still expose a component that is all noise.
+            genuine = self._between_halves(templates)
+            weights *= impostor > _LEAST_CONTRAST * genuine
         if not weights.any():
             weights = np.ones(len(weights))
         self.weights_ = dict(zip(self._groups(), (weights / weights.sum()).tolist(), strict=True))
-        self.midpoints_ = (genuine + impostor) / 2 if same.any() else impostor
+        self.midpoints_ = (genuine + impostor) / 2
         return self
 
     def transform(self, cycles: Sequence[Cycle | SilhouetteCycle]) -> np.ndarray:
@@ -82,7 +92,7 @@ class Components(Method):
 
     def template_distances(self, probes: np.ndarray, gallery: np.ndarray) -> np.ndarray:
         self._require_fitted()
-        distances = fused_distances(probes, gallery, *self._rule(self.fusion))[0]
+        distances = fused_distances(probes, gallery, *self._rule())[0]
         return np.nan_to_num(distances, copy=False, nan=1)
 
     def explain(self, probe: np.ndarray, match: np.ndarray) -> dict[str, float]:
@@ -105,15 +115,22 @@ class Components(Method):
     def _alone(self, probes: np.ndarray, gallery: np.ndarray) -> np.ndarray:
         return fused_distances(probes, gallery, self._selectors(), np.empty(0))
 
-    def _rule(self, fusion: str) -> tuple[np.ndarray, np.ndarray]:
+    def _between_halves(self, walks: list[np.ndarray]) -> np.ndarray:
+        """Each component's mean distance from the first half of a walk to the second."""
+        halves = [np.array_split(walk, 2) for walk in walks if len(walk) > 1]
+        distances = [self._alone(self.pool(a)[None], self.pool(b)[None]) for a, b in halves]
+        return _moments(np.reshape(distances, (-1, len(self._groups()))).T)[0]
+
+    def _rule(self) -> tuple[np.ndarray, np.ndarray]:
         """The weights and quantiles that `fused_distances` takes."""
-        names = list(self._groups())
-        if fusion in _QUANTILES:
-            return np.empty((0, len(LABELS))), np.array([_QUANTILES[fusion]])
-        if fusion != "weighted" and fusion not in names:
-            raise GaitError(f"fusion must be one of {', '.join([*FUSIONS, *names])}")
-        shares = getattr(self, "weights_", {}) if fusion == "weighted" else {fusion: 1}
-        return np.array([[shares.get(name, 0) for name in names]]) @ self._selectors(), np.empty(0)
+        if self.fusion in _QUANTILES:
+            return np.empty((0, len(LABELS))), np.array([_QUANTILES[self.fusion]])
+        if self.fusion not in ("weighted", *self.weights_):
+            raise GaitError(f"these cycles have the components {', '.join(self.weights_)}")
+        shares = self.weights_ if self.fusion == "weighted" else {self.fusion: 1}
+        return np.array([[shares.get(n, 0) for n in self._groups()]]) @ self._selectors(), np.empty(
+            0
+        )
 
 
 def has_merged_sides(cycle: Cycle | SilhouetteCycle) -> bool:

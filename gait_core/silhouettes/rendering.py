@@ -1,6 +1,5 @@
 """Skeleton cycles drawn from the side as labelled capsules."""
 
-import numba
 import numpy as np
 
 from gait_core.cycles import Cycle
@@ -59,6 +58,8 @@ def as_silhouette_cycle(cycle: Cycle | SilhouetteCycle) -> SilhouetteCycle:
 
 def _render(points: np.ndarray) -> np.ndarray:
     """(frames, 128, 88) labels, all at one scale."""
+    from gait_core.silhouettes.capsules import draw_capsules  # numba is slow to import
+
     found = np.isfinite(points).all(axis=(0, 2))
     if not found[_REQUIRED].all():
         lacking = ", ".join(_POINTS[point] for point in _REQUIRED if not found[point])
@@ -70,31 +71,5 @@ def _render(points: np.ndarray) -> np.ndarray:
     columns, rows = WIDTH / 2 + scale * forward, HEIGHT - _BELOW_FEET - scale * up
     labels = np.zeros((len(points), HEIGHT, WIDTH), np.uint8)
     drawn = found[_ENDS].all(axis=1)
-    _draw(labels, columns, rows, _ENDS[drawn], _RADII[drawn], _CAPSULE_LABELS[drawn])
+    draw_capsules(labels, columns, rows, _ENDS[drawn], _RADII[drawn], _CAPSULE_LABELS[drawn])
     return labels
-
-
-@numba.njit(cache=True, fastmath=True)
-def _draw(
-    labels: np.ndarray,
-    columns: np.ndarray,
-    rows: np.ndarray,
-    ends: np.ndarray,
-    radii: np.ndarray,
-    values: np.ndarray,
-) -> None:
-    for frame in range(len(labels)):
-        for capsule in range(len(ends)):
-            first, last, radius = ends[capsule, 0], ends[capsule, 1], radii[capsule]
-            x, y = columns[frame, first], rows[frame, first]
-            dx, dy = columns[frame, last] - x, rows[frame, last] - y
-            inverse = 1 / (dx * dx + dy * dy + 1e-9)
-            left = max(0, int(x + min(0, dx) - radius))
-            right = min(WIDTH, int(x + max(0, dx) + radius) + 1)
-            top = max(0, int(y + min(0, dy) - radius))
-            for row in range(top, min(HEIGHT, int(y + max(0, dy) + radius) + 1)):
-                for column in range(left, right):
-                    px, py = column + 0.5 - x, row + 0.5 - y
-                    along = min(1.0, max(0.0, (px * dx + py * dy) * inverse))
-                    if (px - along * dx) ** 2 + (py - along * dy) ** 2 <= radius * radius:
-                        labels[frame, row, column] = values[capsule]
