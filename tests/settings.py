@@ -10,6 +10,6 @@ from portal.settings import *  # noqa: E402, F403
 from portal.settings import HOME, MIDDLEWARE, SQLITE  # noqa: E402
 
 SQLITE["TEST"] = {"NAME": HOME / "database" / "test.sqlite3"}  # a file, so threads can share it
-CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://", "memory"
+CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "memory://localhost", "memory"
 MIDDLEWARE = [name for name in MIDDLEWARE if "servestatic" not in name]  # it serves only ASGI
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -3,7 +3,7 @@
 import numpy as np
 from django.db.models import QuerySet
 
-from gait_core import cycles as gait
+from gait_core.cycles import same_walks
 from portal.jobs.runner import Run
 from portal.recordings.editing import join_takes
 from portal.recordings.models import Recording
@@ -13,7 +13,7 @@ def join_look_alikes(run: Run, new: QuerySet[Recording]) -> None:
     earlier = run.study.recording_set.exclude(pk__in=new.values("pk"))
     if not (fresh := _fingerprints(new)):
         return
-    if pairs := gait.same_walks(fresh, _fingerprints(earlier)):
+    if pairs := same_walks(fresh, _fingerprints(earlier)):
         with run.saving():
             for pair in pairs:
                 join_takes(run.study, Recording.objects.filter(pk__in=pair), guessed=True)

@@ -15,6 +15,7 @@ from portal.recordings.kinds.analysis import Analysis
 from portal.recordings.models import Exemplar, Recording
 from portal.recordings.selectors import exemplar_of
 from portal.recordings.services import body_name, store_analysis
+from portal.recordings.takes import join_look_alikes
 from portal.studies import files
 from portal.studies.models import Study
 from portal.studies.services import advance_revision
@@ -54,6 +55,7 @@ def set_exemplar(
 
 def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, int]:
     exemplar = exemplar_of(run.study)
+    unmatched = set(run.study.recording_set.filter(fingerprint=b"").values_list("pk", flat=True))
     failed = []
     for done, recording_id in enumerate(ids):
         try:
@@ -62,6 +64,8 @@ def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, 
         except ReadError as error:
             failed.append(f"Recording {recording_id} is unchanged: {error.cause}.")
         run.progress(done / len(ids))
+    # Without a mapping or a cycle, nothing could tell which other recordings show the same walk.
+    join_look_alikes(run, Recording.objects.filter(pk__in=unmatched.intersection(ids)))
     refresh(run)
     if failed:
         raise GaitError(" ".join(failed[:20]))

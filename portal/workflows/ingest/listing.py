@@ -23,7 +23,7 @@ from portal.recordings.services import printable
 Content, Outcome = SourceFile.Content, SourceFile.Outcome
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
-SUFFIXES = {suffix for format_ in FORMATS.values() for suffix in format_.suffixes}
+SUFFIXES = {suffix for format_ in FORMATS for suffix in format_.suffixes}
 
 
 @dataclass(frozen=True)
