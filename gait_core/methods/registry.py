@@ -22,9 +22,11 @@ from gait_core.methods.pca_lda import PcaLda
 from gait_core.methods.preis import Preis
 from gait_core.methods.raw import Raw
 from gait_core.methods.sedmidubsky import Sedmidubsky
+from gait_core.methods.signature import Signature
 from gait_core.methods.sinha import Sinha
 
 METHODS: dict[str, type[Method]] = {
+    "signature": Signature,
     "mmc": MaximumMargin,
     "pca-lda": PcaLda,
     "raw": Raw,

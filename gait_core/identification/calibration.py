@@ -1,0 +1,117 @@
+"""What a distance means: how often one walker, and two, are that near."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf, sqrt
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+
+from gait_core.errors import GaitError
+from gait_core.methods import Method
+from gait_core.methods.signature import Signature
+
+# The standard deviation of the cosine between a walker whom a signature model never saw and the
+# recordings that it was fitted on. Those recordings are far better spread among themselves.
+STRANGER_SPREAD = 0.25
+_MOST_RECORDINGS = {True: 2000, False: 300}  # by whether the method is Euclidean, and so quick
+_KEPT = 1000  # distances of each kind
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Sorted distances, evenly spaced in rank. Either kind may be empty."""
+
+    genuine: np.ndarray
+    impostor: np.ndarray
+    stranger_spread: float = 0.0  # 0 where the method has none
+
+    def threshold(self, false_match_rate: float = 0.01) -> float:
+        """Accept distances up to this. It is 0 when nothing tells how far impostors lie."""
+        if not 0 < false_match_rate < 1:
+            raise GaitError("the false-match rate must be above 0 and below 1")
+        limit = inf
+        if len(self.impostor):
+            limit = float(np.interp(false_match_rate, *self._impostor_curve()))
+        if self.stranger_spread:
+            cosine = NormalDist(0, self.stranger_spread).inv_cdf(1 - false_match_rate)
+            limit = min(limit, sqrt(max(2 - 2 * cosine, 0)))
+        return 0.0 if limit == inf else limit
+
+    def false_match_rate(self, distance: float) -> float:
+        """The share of impostors that are this near or nearer: the inverse of `threshold`."""
+        rates = []
+        if len(self.impostor):
+            rates.append(float(np.interp(distance, *self._impostor_curve()[::-1])))
+        if self.stranger_spread:
+            rates.append(NormalDist(0, self.stranger_spread).cdf(distance**2 / 2 - 1))
+        return max(rates, default=1.0)
+
+    def genuine_share(self, distance: float) -> float | None:
+        """The share of one walker's pairs that are this near or nearer."""
+        return float((self.genuine <= distance).mean()) if len(self.genuine) else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "genuine": self.genuine.round(5).tolist(),
+            "impostor": self.impostor.round(5).tolist(),
+            "stranger_spread": self.stranger_spread,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(np.array(data["genuine"]), np.array(data["impostor"]), data["stranger_spread"])
+
+    def _impostor_curve(self) -> tuple[np.ndarray, np.ndarray]:
+        """Rates and distances. A new impostor is under the kth of n with chance k / (n + 1)."""
+        return np.linspace(0, 1, len(self.impostor) + 2)[:-1], np.append(0, self.impostor)
+
+
+def calibrate(
+    model: Method,
+    templates: np.ndarray,
+    identities: np.ndarray,
+    takes: np.ndarray | None = None,
+    probes: np.ndarray | None = None,
+) -> Calibration:
+    """From walkers or clusters. Recordings of one take are never a pair.
+
+    `probes`, one cycle's template for each recording, calibrates searches by a single cycle.
+    """
+    spread = STRANGER_SPREAD if isinstance(model, Signature) else 0.0
+    if spread and probes is not None and len(probes):  # a cycle's noise shrinks all its cosines
+        spread *= float(np.einsum("ij,ij->i", probes, templates).mean())
+    rows = _whole_identities(identities, _MOST_RECORDINGS[model.euclidean])
+    if not len(rows):
+        return Calibration(np.empty(0), np.empty(0), spread)
+    queries = templates if probes is None else probes
+    distances = model.template_distances(queries[rows], templates[rows])
+    paired = np.tri(len(rows), k=-1, dtype=bool)
+    if takes is not None:
+        paired &= (takes[rows, None] != takes[rows]) | (takes[rows] < 0)
+    same = identities[rows, None] == identities[rows]
+    return Calibration(
+        _thinned(distances[paired & same]), _thinned(distances[paired & ~same]), spread
+    )
+
+
+def _whole_identities(identities: np.ndarray, most: int) -> np.ndarray:
+    """Up to `most` labelled rows, an identity at a time so that genuine pairs are among them."""
+    rows = np.flatnonzero(identities >= 0)
+    if len(rows) <= most:
+        return rows
+    random = np.random.default_rng(0)
+    rows = random.permutation(rows)
+    names, codes = np.unique(identities[rows], return_inverse=True)
+    codes = random.permutation(len(names))[codes]
+    order = np.argsort(codes, kind="stable")
+    place_in_identity = np.arange(len(rows)) - codes[order].searchsorted(codes[order])
+    return rows[order][place_in_identity < most // min(len(names), 50)][:most]
+
+
+def _thinned(distances: np.ndarray) -> np.ndarray:
+    ordered = np.sort(distances).astype(np.float64)
+    if len(ordered) <= _KEPT:
+        return ordered
+    return ordered[np.arange(1, _KEPT + 1) * len(ordered) // (_KEPT + 1)]

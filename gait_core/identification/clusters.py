@@ -1,0 +1,109 @@
+"""Walkers found as clusters of recordings, with nobody enrolled."""
+
+from dataclasses import dataclass
+from math import inf, sqrt
+
+import numpy as np
+
+from gait_core.identification.calibration import STRANGER_SPREAD
+from gait_core.identification.geometry import Groups, as_points, blocks
+from gait_core.identification.linkage import Tree, agglomerate
+from gait_core.methods import Method
+from gait_core.methods.signature import Signature
+from gait_core.methods.signature.discriminants import class_means
+from gait_core.metrics.labels import label_codes
+
+_SIGNATURE_LIMIT = sqrt(2 - 2 * (2 * STRANGER_SPREAD))  # a cosine that few strangers reach
+_CUTS = 24
+_SILHOUETTE_SAMPLE = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    labels: np.ndarray  # of each recording, from 0 in order of first appearance
+    cut: float  # groups were merged up to this root mean squared distance
+
+
+def cluster(
+    model: Method,
+    templates: np.ndarray,
+    takes: np.ndarray | None = None,
+    groups: np.ndarray | None = None,
+) -> Clusters:
+    """Average linkage, cut where the silhouette is best. A take stays whole.
+
+    `groups` holds a person's decisions, which outrank takes: recordings of one group stay
+    together, two groups never join, and -1 is free.
+    """
+    limit = _SIGNATURE_LIMIT if isinstance(model, Signature) else inf
+    if not len(templates):
+        return Clusters(np.empty(0, np.intp), 0.0)
+    free = np.full(len(templates), -1)
+    groups = free if groups is None else groups
+    start = _starting_groups(free if takes is None else takes, groups)
+    apart = np.bincount(start, groups >= 0) > 0
+    points = as_points(model, templates)
+    tree = agglomerate(points, start, apart, limit)
+    cut = _best_cut(points, start, tree, limit)
+    return Clusters(label_codes(tree.cut(cut)[start]), cut)
+
+
+def assign(
+    model: Method, new: np.ndarray, templates: np.ndarray, labels: np.ndarray, cut: float
+) -> np.ndarray:
+    """For each new template, the nearest cluster if it lies within the cut, and otherwise -1."""
+    found, known = np.full(len(new), -1), labels >= 0
+    if not known.any():
+        return found
+    if not known.all():
+        templates, labels = templates[known], labels[known]
+    names, codes = np.unique(labels, return_inverse=True)
+    clusters = Groups.of(templates, codes) if model.euclidean else None
+    for block in blocks(len(new), len(templates)):
+        if clusters is None:
+            squares = class_means(model.template_distances(templates, new[block]) ** 2, codes).T
+        else:
+            squares = Groups.of(new[block]).squared_distances(clusters)
+        found[block] = np.where(squares.min(axis=1) <= cut**2, names[squares.argmin(axis=1)], -1)
+    return found
+
+
+def _starting_groups(takes: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The person's groups, each with the free recordings of its takes; then the other takes."""
+    count = len(takes)
+    takes = label_codes(np.where(takes < 0, -1 - np.arange(count), takes))
+    group_of_take = np.arange(count)
+    decided = groups >= 0
+    group_of_take[takes[decided]] = count + groups[decided]
+    return label_codes(np.where(decided, count + groups, group_of_take[takes]))
+
+
+def _best_cut(points: np.ndarray, start: np.ndarray, tree: Tree, limit: float) -> float:
+    """The middle of the heights with the best silhouette."""
+    if not len(tree.heights):
+        return 0.0 if limit == inf else limit
+    if limit < inf and len(tree.heights) == tree.size - 1:
+        return limit  # all are one walker, which a silhouette cannot say
+    top = float(tree.heights.max()) if limit == inf else limit
+    cuts = np.linspace(float(tree.heights.min()), top, _CUTS)
+    scores = np.array([_silhouette(points, tree.cut(cut)[start]) for cut in cuts])
+    best = cuts[scores == scores.max()]
+    return float(best[len(best) // 2]) if scores.max() > -1 else 0.0
+
+
+def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:
+    """On root mean squared distances and a sample of the points; -1 for a single cluster."""
+    sizes = np.bincount(labels)
+    if len(sizes) == 1:
+        return -1.0
+    clusters, total = Groups.of(points, labels), 0.0
+    sample = np.random.default_rng(0).permutation(len(points))[:_SILHOUETTE_SAMPLE]
+    for block in blocks(len(sample), len(sizes)):
+        rows = sample[block][sizes[labels[sample[block]]] > 1]  # a point alone scores 0
+        squares, own = Groups.of(points[rows]).squared_distances(clusters), labels[rows]
+        each = np.arange(len(rows))
+        inside = np.sqrt(squares[each, own].clip(0) * sizes[own] / (sizes[own] - 1))
+        squares[each, own] = np.inf
+        outside = np.sqrt(squares.min(axis=1).clip(1e-12))
+        total += float(((outside - inside) / np.maximum(inside, outside)).sum())
+    return total / len(sample)

@@ -1,0 +1,102 @@
+"""From cycles to features: soft histograms of the length and direction of each body link.
+
+A histogram needs no phase, so it describes a clip as well as a stride, and one wild frame moves
+it by no more than that frame's share.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gait_core.cycles import Cycle
+from gait_core.methods.batch import Batch
+from gait_core.methods.coordinates import points_of
+from gait_core.methods.signature.discriminants import unit_rows
+from gait_core.skeletons import BODY_LANDMARKS, COMPONENTS, SEGMENTS, SIDES
+
+# The segments, and some spans over several, which also serve layouts that lack the joints between.
+LINKS = (
+    *SEGMENTS,
+    ("pelvis", "neck"),
+    *((f"left_{part}", f"right_{part}") for part in ("shoulder", "wrist", "hip", "knee", "ankle")),
+    *(("head", f"{side}_ankle") for side in SIDES),
+)
+_STARTS, _ENDS = np.array([[BODY_LANDMARKS.index(name) for name in link] for link in LINKS]).T
+
+# A channel is a link's length, or its direction's X, Y or Z; the last is the stride's duration.
+# Changes under these sizes are not magnified, however alike the learning walkers are.
+_LEAST_SPREAD = np.float32([*np.repeat([0.01, 0.03, 0.03, 0.03], len(LINKS)), 0.05])
+_EDGES = (-1, 0, 1)  # of the histogram, in standard deviations
+_SHARPNESS = 1.5
+_SIDE_VIEW = 0.5  # the sine of the angle from the line of walking beyond which one side is hidden
+_CHUNK = 256  # cycles at a time, to stay in the processor's cache
+
+
+def other_side(name: str) -> str:
+    return name.replace("left", "right") if "left" in name else name.replace("right", "left")
+
+
+def view_directions(cycles: Sequence[Cycle]) -> np.ndarray:
+    """(cycles, 3) unit vectors towards the sensor, and zeros where there is none."""
+    views = [(0, 0, 0) if cycle.view is None else cycle.view for cycle in cycles]
+    return unit_rows(np.array(views, np.float32))
+
+
+def seen_from_right(cycles: Sequence[Cycle]) -> np.ndarray:
+    return view_directions(cycles)[:, 0] < -_SIDE_VIEW
+
+
+def view_terms(cycles: Sequence[Cycle]) -> np.ndarray:
+    """(cycles, terms): what a sensor's bias is taken to be linear in."""
+    left, up, ahead = view_directions(cycles).T
+    return np.column_stack([seen_from_right(cycles), left, abs(left), up, ahead, ahead * left])
+
+
+def channel_scales(cycles: Sequence[Cycle]) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and the spread of each channel; the mean is NaN where no cycle has it."""
+    channels = _channels(cycles[:: len(cycles) // (4 * _CHUNK) + 1])
+    means, squares = channels.mean(axis=1), np.square(channels).mean(axis=1)
+    centres = column_means(means.T)
+    variances = np.nan_to_num(column_means(squares.T) - centres**2).clip(0)
+    return centres, np.sqrt(variances + _LEAST_SPREAD**2)
+
+
+def histograms(cycles: Sequence[Cycle], centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    """(cycles, features): how much of the time each channel is above each edge, from -1 to 1."""
+    parts = []
+    for start in range(0, len(cycles), _CHUNK):
+        channels = _channels(cycles[start : start + _CHUNK])
+        channels -= centres[:, None, None]
+        channels *= _SHARPNESS / spreads[:, None, None]
+        above = [np.tanh(channels - _SHARPNESS * edge).mean(axis=1) for edge in _EDGES]
+        parts.append(np.concatenate(above).T)
+    return np.concatenate(parts)
+
+
+def feature_components() -> np.ndarray:
+    """(components, features): the share of each feature that belongs to each body component."""
+    owns = np.float32([[name in own for name in BODY_LANDMARKS] for own in COMPONENTS.values()])
+    links = (owns[:, _STARTS] + owns[:, _ENDS]) / 2
+    links[:, : len(SEGMENTS)] = owns[:, _ENDS[: len(SEGMENTS)]]
+    legs = owns[:, [BODY_LANDMARKS.index(f"{s}_{p}") for s in SIDES for p in ("knee", "ankle")]]
+    return np.tile(np.column_stack([np.tile(links, 4), legs.mean(axis=1)]), len(_EDGES))
+
+
+def column_means(values: np.ndarray) -> np.ndarray:
+    """As `np.nanmean`, without its warning for a column that is all NaN."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0, dtype=np.float32)
+
+
+def _channels(cycles: Sequence[Cycle]) -> np.ndarray:
+    """(channels, frames, cycles), mirrored so that the side nearer the sensor is the left."""
+    points = points_of(Batch(cycles), BODY_LANDMARKS, True).T.copy()
+    mirrored = seen_from_right(cycles)
+    swapped = [BODY_LANDMARKS.index(other_side(name)) for name in BODY_LANDMARKS]
+    points = np.where(mirrored, points[:, swapped], points)
+    points[0] *= np.where(mirrored, -1, 1)
+    links = points[:, _ENDS] - points[:, _STARTS]
+    lengths = np.sqrt(np.square(links).sum(axis=0))
+    links /= lengths + 1e-4
+    durations = np.float32([cycle.duration_s if cycle.side else np.nan for cycle in cycles])
+    return np.concatenate([lengths, *links, np.broadcast_to(durations, lengths[:1].shape)])

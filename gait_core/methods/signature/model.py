@@ -1,0 +1,148 @@
+"""The `signature` method: docs/signature.md describes each step."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gait_core.cycles import Cycle
+from gait_core.errors import GaitError
+from gait_core.methods.base import Method
+from gait_core.methods.batch import Batch
+from gait_core.methods.signature.classes import bounded_sample, first_classes, link_takes
+from gait_core.methods.signature.discriminants import (
+    Discriminants,
+    class_means,
+    discriminants,
+    total_covariance,
+    unit_rows,
+)
+from gait_core.methods.signature.features import (
+    channel_scales,
+    column_means,
+    feature_components,
+    histograms,
+    other_side,
+    seen_from_right,
+    view_terms,
+)
+from gait_core.metrics.labels import label_codes, take_codes
+from gait_core.skeletons import COMPONENTS, SIDES
+
+_WALKERS_TO_TRUST = 8
+_MOST_ANCHORS = 1000
+_BATCH = 8192  # cycles transformed at a time, to bound memory
+
+
+class Signature(Method):
+    """Learns from walkers, takes or both. Templates have unit length, and rank as cosine does."""
+
+    title = "Signature"
+    landmarks = tuple(f"{side}_{part}" for side in SIDES for part in ("hip", "knee", "ankle"))
+
+    def __init__(self, size: int = 128) -> None:
+        self.size = size  # numbers in a template
+
+    def check_parameters(self) -> None:
+        if not isinstance(self.size, int) or not 2 <= self.size <= 256:
+            raise GaitError("size must be a whole number from 2 to 256")
+
+    def fit(
+        self,
+        cycles: Sequence[Cycle],
+        walkers: ArrayLike | None = None,
+        takes: ArrayLike | None = None,
+    ) -> Self:
+        count = len(Batch.of(cycles))
+        walker_codes = np.full(count, -1) if walkers is None else label_codes(walkers, count)
+        classes = first_classes(walker_codes, take_codes(takes, count))
+        rows = bounded_sample(classes)
+        classes, labelled = label_codes(classes[rows]), walker_codes[rows] >= 0
+
+        features = self._fit_features([cycles[row] for row in rows.tolist()], classes)
+        classes = link_takes(features, classes, labelled, self.size)
+        fitted = discriminants(features, classes, self.size, _WALKERS_TO_TRUST)
+
+        # A linear map leaves short clips confused, as it cannot allow for the phase of the stride.
+        # Likeness to anchors can; they cost on new walkers, so there is one for each confusion.
+        templates = fitted.templates(features)
+        nearest = (templates @ unit_rows(class_means(templates, classes)).T).argmax(axis=1)
+        confused = min(int((labelled & (nearest != classes)).sum()), _MOST_ANCHORS)
+        self.anchor_projection_ = fitted.projection
+        self.anchors_ = np.random.default_rng(0).permutation(templates)[:confused, :-1].copy()
+        likeness = self._likeness(features)
+        self.mean_likeness_ = likeness.mean(axis=0)
+        if confused:
+            features = np.hstack([features, likeness - self.mean_likeness_])
+            fitted = discriminants(features, classes, self.size, _WALKERS_TO_TRUST)
+        self.projection_, self.offset_ = fitted.projection, fitted.offset
+        return self
+
+    def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
+        self._require_fitted()
+        cycles = Batch.of(cycles)
+        fitted, parts = Discriminants(self.projection_, self.offset_), []
+        for start in range(0, len(cycles), _BATCH):
+            batch = cycles[start : start + _BATCH]
+            features = histograms(batch, self.centres_, self.spreads_)
+            features -= self.mean_ + view_terms(batch) @ self.view_bias_
+            self._fill_missing(features)
+            likeness = self._likeness(features) - self.mean_likeness_
+            parts.append(fitted.templates(np.hstack([features, likeness])))
+        return np.concatenate(parts)
+
+    def pool(self, templates: np.ndarray) -> np.ndarray:
+        return unit_rows(templates.mean(axis=0))
+
+    def explain(self, probe: np.ndarray, match: np.ndarray) -> dict[str, float]:
+        """How much each body component speaks for (above 0) or against a match of two templates.
+
+        That is its share of a template's variance, less its part of the squared distance. So the
+        values sum to 1 less the squared distance.
+        """
+        self._require_fitted()
+        projection = self.projection_[: len(self.covariance_)].astype(np.float64)
+        pattern = self.covariance_ @ projection
+        gap = probe.astype(np.float64) - match
+        feature_gaps = pattern @ np.linalg.lstsq(projection.T @ pattern, gap[:-1])[0]
+        shares = feature_components() @ (projection * pattern).sum(axis=1)
+        parts = feature_components() @ (feature_gaps * (projection @ gap[:-1]))
+        values = shares / shares.sum() * (1 - gap[-1] ** 2) - parts
+        evidence = dict(zip(COMPONENTS, values.tolist(), strict=True))
+        if not self.mirrors_:
+            return evidence
+        return {name: (evidence[name] + evidence[other_side(name)]) / 2 for name in evidence}
+
+    def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
+        """Learn the histograms' edges and the sensor's bias; return centred features."""
+        self.centres_, self.spreads_ = channel_scales(cycles)
+        self.mirrors_ = bool(seen_from_right(cycles).any())
+        features = histograms(cycles, self.centres_, self.spreads_)
+        mean = np.nan_to_num(column_means(features))
+        features = np.nan_to_num(features - mean)
+
+        # Only changes of view within a class count, or walkers would be taken for views.
+        views = view_terms(cycles)
+        changes = views - class_means(views, classes)[classes]
+        ridge = (1 + 0.01 * len(cycles)) * np.eye(views.shape[1], dtype=np.float32)
+        self.view_bias_ = np.linalg.solve(changes.T @ changes + ridge, changes.T @ features)
+        self.mean_ = mean - views.mean(axis=0) @ self.view_bias_
+        features -= (views - views.mean(axis=0)) @ self.view_bias_
+        self.covariance_ = total_covariance(features)
+        return features
+
+    def _fill_missing(self, features: np.ndarray) -> None:
+        """Give the features of missing joints the values that the others predict."""
+        missing = np.isnan(features)
+        patterns = label_codes([row.tobytes() for row in np.packbits(missing, axis=1)])
+        for pattern in np.unique(patterns[missing.any(axis=1)]):
+            rows = np.flatnonzero(patterns == pattern)
+            absent, present = missing[rows[0]], ~missing[rows[0]]
+            known = self.covariance_[present]
+            weights = np.linalg.solve(known[:, present], known[:, absent])
+            features[np.ix_(rows, absent)] = features[np.ix_(rows, present)] @ weights
+
+    def _likeness(self, features: np.ndarray) -> np.ndarray:
+        cosines = unit_rows(features @ self.anchor_projection_) @ self.anchors_.T
+        return 5 * np.exp(3 * (cosines - 1))
