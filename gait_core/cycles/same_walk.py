@@ -1,32 +1,94 @@
-"""Recordings that are one physical walk."""
+"""Recordings that are one physical walk: copies in other formats, and other sensors' views."""
 
-from collections.abc import Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
 from typing import TypeVar
 
 import numpy as np
 from scipy.spatial import KDTree
 
+from gait_core.cycles.legs import follow_legs
 from gait_core.motion import Motion
 from gait_core.signals.resampling import sample_at
 
 Key = TypeVar("Key", bound=Hashable)
 
+# A fingerprint's parts. Both traces are of how far the left ankle is ahead of the right.
+_OUTLINE = slice(0, 33)  # 32 values over the whole recording, then its duration
+_CLOCK = slice(33, 36)  # in three parts, since one float32 cannot hold a date to the millisecond
+_TRACE = slice(36, None)  # at _TRACE_HZ, where there is a clock
+_TRACE_HZ, _TRACE_S = 15, 20
+
+_COPY_M = 0.012  # root mean square; markers and the skeleton fitted to them differ by 0.009
+_LEAST_OVERLAP_S, _LEAST_AGREEMENT = 0.3, 0.5
+_NEIGHBOURS = 12  # enough to chain any number of look-alikes, and keeps the work linear
+
 
 def walk_fingerprint(motion: Motion) -> np.ndarray | None:
-    ankles = motion.landmarks(("left_ankle", "right_ankle"))
-    apart_m = np.linalg.norm(ankles[:, 0] - ankles[:, 1], axis=1)
-    if len(apart_m := apart_m[np.isfinite(apart_m)]) < 2 or apart_m.std() < 0.03:
+    """At most 336 float32 values that ignore place and heading; None if the feet keep still."""
+    if (legs := follow_legs(motion)) is None or legs.gap.std() < 0.05:
         return None
-    return sample_at(apart_m, np.linspace(0, len(apart_m) - 1, 32))
+    gap_m = legs.gap * legs.length_m
+    outline = sample_at(gap_m, (np.arange(32) + 0.5) / 32 * (len(gap_m) - 1)) / np.sqrt(32)
+    parts = [outline, [np.log(motion.duration_s)]]
+    # A clock that starts with the recording says nothing about other recordings.
+    if motion.clock_s is not None and motion.clock_s > 0.5:
+        days, seconds = divmod(motion.clock_s, 86_400)
+        frames = np.arange(0, min(motion.duration_s, _TRACE_S), 1 / _TRACE_HZ) * motion.fps
+        parts += [[days, *divmod(seconds, 1)], sample_at(gap_m, frames)]
+    return np.concatenate(parts, dtype=np.float32)
 
 
 def same_walks(
-    new: Mapping[Key, np.ndarray], existing: Mapping[Key, np.ndarray]
+    new: Mapping[Key, np.ndarray],
+    existing: Mapping[Key, np.ndarray],
+    folders: Mapping[Key, Hashable] | None = None,
 ) -> list[tuple[Key, Key]]:
-    """Pairs of a new recording and another, new or existing, that show the same walk."""
-    prints = {key: value for key, value in {**new, **existing}.items() if len(value)}
-    keys = list(prints)
-    if not keys:
+    """Pairs of a new recording and another, new or existing, that chain into single walks.
+
+    Copies are found anywhere. Two sensors' views differ as much as two walks of one person do, so
+    they need more evidence: the same entry in `folders`, and the same steps at the same clock time.
+    """
+    if not new:
         return []
-    pairs = KDTree(list(prints.values())).query_pairs(0.005, p=np.inf)
-    return [(keys[a], keys[b]) for a, b in sorted(pairs) if keys[a] in new]
+    prints = {**existing, **new}
+    pairs = [*_copies(new, prints), *_views(new, prints, folders or {})]
+    return list({frozenset(pair): pair for pair in pairs}.values())
+
+
+def _copies(
+    new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray]
+) -> Iterator[tuple[Key, Key]]:
+    keys, asking = list(prints), list(new)
+    tree = KDTree([fingerprint[_OUTLINE] for fingerprint in prints.values()], balanced_tree=False)
+    outlines = [fingerprint[_OUTLINE] for fingerprint in new.values()]
+    _, nearest = tree.query(outlines, _NEIGHBOURS, distance_upper_bound=_COPY_M)
+    for row, column in np.argwhere(nearest < len(keys)).tolist():
+        if (other := keys[nearest[row, column]]) != asking[row]:
+            yield asking[row], other
+
+
+def _views(
+    new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray], folders: Mapping[Key, Hashable]
+) -> Iterator[tuple[Key, Key]]:
+    touched = {folders.get(key) for key in new} - {None}
+    clocks_s: dict[Hashable, dict[Key, float]] = defaultdict(dict)
+    for key, fingerprint in prints.items():
+        if folders.get(key) in touched and len(fingerprint[_TRACE]):
+            clocks_s[folders[key]][key] = fingerprint[_CLOCK] @ np.array([86_400.0, 1, 1])
+    for clock_s in clocks_s.values():
+        keys = sorted(clock_s, key=clock_s.__getitem__)
+        for index, early in enumerate(keys):
+            for late in keys[index + 1 : index + _NEIGHBOURS]:
+                delay_s = clock_s[late] - clock_s[early]
+                if (early in new or late in new) and _in_step(prints[early], prints[late], delay_s):
+                    yield (early, late) if early in new else (late, early)
+
+
+def _in_step(early: np.ndarray, late: np.ndarray, delay_s: float) -> bool:
+    early, late, delay = early[_TRACE], late[_TRACE], delay_s * _TRACE_HZ
+    overlap = min(len(late), int(len(early) - delay))
+    if overlap < _LEAST_OVERLAP_S * _TRACE_HZ:
+        return False
+    early, late = sample_at(early, delay + np.arange(overlap)), late[:overlap]
+    return bool(2 * early @ late > _LEAST_AGREEMENT * (early @ early + late @ late))
