@@ -1,14 +1,14 @@
 """Rules that hold for every request."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-from asgiref.typing import ASGI3Application
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
 from portal import limits
 
+Application = Callable[[Any, Any, Any], Awaitable[None]]
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -23,7 +23,7 @@ def never_stored(get_response: View) -> View:
     return respond
 
 
-def limit_request_size(application: ASGI3Application) -> ASGI3Application:
+def limit_request_size(application: Application) -> Application:
     """Refuse an oversized body at once: Django would first spool all of it to disk."""
     refusal = b'{"detail": "A request may hold at most %d GB."}' % (limits.REQUEST_BYTES >> 30)
 

@@ -64,7 +64,8 @@ class VisibleField(serializers.PrimaryKeyRelatedField):
         super().__init__(pk_field=serializers.IntegerField(), **kwargs)
 
     def get_queryset(self) -> QuerySet:
-        return visible(super().get_queryset(), self.context["request"].user)
+        rows: Any = super().get_queryset()
+        return visible(rows, self.context["request"].user)
 
     def to_internal_value(self, data: Any) -> Any:
         row = super().to_internal_value(data)

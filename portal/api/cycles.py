@@ -52,8 +52,8 @@ class CycleViewSet(MembersViewSet):
         study = self.get_object()
         form = self.validated(FormatSerializer, request.query_params)["format"]
         chosen = chosen_recordings(study, request.query_params).filter(cycle_count__gt=0)
-        kind = min(
-            chosen.values_list("kind", flat=True), key=list(Recording.Kind).index, default=""
+        kind = next(
+            (kind for kind in Recording.Kind.values if chosen.filter(kind=kind).exists()), ""
         )
         if not kind:
             raise GaitError("None of these recordings has a cycle.")

@@ -18,7 +18,7 @@ class Channel(sqlalchemy.Channel):
     def _database(self) -> sqlite3.Connection:
         return sqlite3.connect(self.session.bind.url.database, timeout=60, isolation_level=None)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         # Kombu's own poll takes the write lock and a millisecond; this look takes neither.
         if not self._database.execute(WAITING, [queue]).fetchall():
             raise Empty

@@ -38,10 +38,11 @@ def names_in(folder: str) -> list[str]:
     return [f"{folder}/{name}" for name in inside]
 
 
-def flush(name: str) -> None:
-    """Make a file outlast a power cut."""
-    with path(name).open("rb+") as file:
-        os.fsync(file.fileno())
+def flush(*names: str) -> None:
+    """Make files outlast a power cut."""
+    for name in names:
+        with path(name).open("rb+") as file:
+            os.fsync(file.fileno())
 
 
 def remove(name: str) -> None:

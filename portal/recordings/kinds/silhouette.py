@@ -1,6 +1,7 @@
 """Silhouette recordings: read from a zip of their images, stored as a compressed NPZ."""
 
 import zipfile
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from typing import Any
@@ -10,7 +11,9 @@ import numpy as np
 from gait_core import silhouettes
 from gait_core.errors import GaitError
 from gait_core.motion import Overrides
-from gait_core.silhouettes import SilhouetteCycle, Silhouettes
+from gait_core.silhouettes import LABELS, PALETTE, SilhouetteCycle, Silhouettes
+from gait_core.silhouettes.rendering import render_frames
+from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
 from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
@@ -51,6 +54,26 @@ def load_cycles(recording: Recording) -> list[SilhouetteCycle]:
 
 def describe_gait(recording: Recording) -> dict[str, Any]:
     return {}
+
+
+def describe_sheet(recording: Recording, start: int, stop: int) -> dict[str, Any]:
+    """Those frames of a recording of either kind, as one image."""
+    if recording.kind == Recording.Kind.SILHOUETTE:
+        sequence = load_frames(recording)
+        labels, derived, merged = sequence.labels[start:stop], sequence.derived, sequence.derived
+    else:
+        cycles = of_kind(recording.kind).load_cycles(recording)
+        labels, derived, merged = render_frames(cycles, start, stop), True, False
+    return {
+        "start": start,
+        "shown": labels.any(axis=(1, 2)),
+        "derived": derived,
+        "components": [
+            {"name": name, "value": LABELS[first], "colour": PALETTE[first]}
+            for name, (first, *_) in silhouettes.component_groups(merged).items()
+        ],
+        "png": b64encode(silhouettes.label_png(np.concatenate(labels))).decode(),
+    }
 
 
 def export(recording: Recording, form: str) -> bytes:

@@ -32,7 +32,7 @@ def analyse(motion: Motion, exemplar: tuple[Cycle, float | None] | None = None) 
     found = gait.analyse_gait(motion)
     cycles = _resembling(found.cycles, *exemplar) if exemplar else found.cycles
     unlike = [
-        gait.RejectedCycle(cycle.start, cycle.stop, cycle.side, UNLIKE_EXEMPLAR)
+        gait.RejectedCycle(cycle.start, cycle.stop, cycle.side or "", UNLIKE_EXEMPLAR)
         for cycle in set(found.cycles).difference(cycles)
     ]
     frames = {"positions": motion.positions, "confidence": motion.confidence}

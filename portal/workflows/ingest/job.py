@@ -38,7 +38,7 @@ def import_upload(run: Run) -> dict[str, int]:
     recordings = Recording.objects.filter(source__upload=upload)
     with ThreadPoolExecutor(1) as disk:
         originals = list(upload.files.exclude(original="").values_list("original", flat=True))
-        flushed = disk.submit(lambda: [files.flush(name) for name in originals])
+        flushed = disk.submit(files.flush, *originals)
         join_look_alikes(run, recordings)
         refresh_study(run)
         flushed.result()
