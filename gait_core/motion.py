@@ -53,6 +53,7 @@ class Motion:
     body: str = ""  # tells apart the bodies of one file
     notes: tuple[Note, ...] = ()
     labelled_events: tuple[LabelledEvent, ...] = ()
+    clock_s: float | None = None  # the device's time at the first frame, where it keeps one
 
     def __post_init__(self) -> None:
         if self.positions.shape[1:] != (len(self.joints), 3):

@@ -70,7 +70,7 @@ def format_of(source: Source) -> Format:
     if expected or suffix in _SHARED_SUFFIXES:
         if not source.data or source.data.isspace():
             raise source.error("the file is empty")
-        for format_ in FORMATS:
+        for format_ in FORMATS if suffix in _SHARED_SUFFIXES else (*expected, *FORMATS):
             if format_.recognises(source):
                 return format_
         if suffix not in _SHARED_SUFFIXES:

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gait_core.cleaning.gaps import fill_gaps
+from gait_core.cleaning.body import sample
+from gait_core.cleaning.gaps import fill_gaps, without_absurd_points
+from gait_core.cleaning.levelling import level
+from gait_core.cleaning.sides import repair_swaps, right_handed
 from gait_core.cleaning.timing import at_a_steady_rate
 from gait_core.cleaning.units import UNITS, to_metres
-from gait_core.cleaning.upright import UP_AXES, stand_up
+from gait_core.cleaning.upright import UP_AXES, find_up_axis, moved
 from gait_core.errors import GaitError
 from gait_core.formats.capture import Capture, origin_as_missing
 from gait_core.motion import NO_OVERRIDES, Motion, Note, Overrides
@@ -18,17 +21,34 @@ __all__ = ["UNITS", "UP_AXES", "Capture", "clean"]
 _LEGS = [f"{side}_{part}" for side in SIDES for part in ("hip", "knee", "ankle")]
 
 
+@np.errstate(all="ignore")  # missing points are NaN, and absurd ones overflow
 def clean(capture: Capture, overrides: Overrides = NO_OVERRIDES) -> Motion:
     """Make a file's or a live sensor's frames steady, metric, upright and the right way round."""
     _check(overrides)
     motion = _as_motion(capture, overrides)
     if capture.is_clean:
         motion = to_metres(motion, None, overrides.unit) if overrides.unit else motion
-        return stand_up(motion, None, overrides.up_axis or "y")
-    stated_unit = capture.unit if capture.unit in UNITS else None
-    motion = to_metres(motion, stated_unit, overrides.unit)
-    motion = stand_up(motion, capture.up_axis, overrides.up_axis)
-    return fill_gaps(motion)
+        return moved(motion, UP_AXES[overrides.up_axis]) if overrides.up_axis else motion
+    motion = to_metres(motion, capture.unit if capture.unit in UNITS else None, overrides.unit)
+    motion = without_absurd_points(motion)
+    axis = overrides.up_axis or find_up_axis(motion, capture.up_axis)
+    if not overrides.up_axis and (axis != "y" or capture.up_axis != "y"):
+        motion = motion.noting(Note("up_axis", f"{axis.upper()} is taken to point up."))
+    if capture.depth_sensor and motion.sensor_position is None and _is_sensors_view(motion, axis):
+        motion = replace(motion, sensor_position=np.zeros(3))
+    if axis != "y":
+        motion = moved(motion, UP_AXES[axis])
+    if not capture.depth_sensor:
+        return fill_gaps(right_handed(motion))
+    plane = capture.floor_plane
+    if plane is not None:
+        plane = np.append(UP_AXES[axis] @ plane[:3], plane[3])
+    return fill_gaps(repair_swaps(level(motion, plane)))
+
+
+def _is_sensors_view(motion: Motion, up_axis: str) -> bool:
+    """Whether the coordinates are still the sensor's own, in which Z is depth."""
+    return up_axis.endswith("y") and np.fmin.reduce(sample(motion)[..., 2], None) > 0
 
 
 def _check(overrides: Overrides) -> None:
@@ -58,6 +78,7 @@ def _as_motion(capture: Capture, overrides: Overrides) -> Motion:
         capture.body,
         capture.notes,
         capture.labelled_events,
+        capture.clock_s,
     )
     if capture.is_clean and not overrides.mapping:
         return motion

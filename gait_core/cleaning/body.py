@@ -4,12 +4,10 @@ import numpy as np
 
 from gait_core.motion import Motion
 
-_SAMPLE_FRAMES = 64
 
-
-def sample(motion: Motion) -> np.ndarray:
+def sample(motion: Motion, frames: int = 64) -> np.ndarray:
     """A few frames from all over the recording, enough for a median."""
-    return motion.positions[:: max(1, motion.frame_count // _SAMPLE_FRAMES)]
+    return motion.positions[:: max(1, motion.frame_count // frames)]
 
 
 def typical(values: np.ndarray) -> float:

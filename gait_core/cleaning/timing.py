@@ -4,19 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from gait_core.cleaning.gaps import LONGEST_FILLED_GAP_S
 from gait_core.errors import GaitError
 from gait_core.formats.capture import Capture, check_size
 from gait_core.motion import Note
 
 _USUAL_FPS = 30.0
+_SENSOR_RATES = (30.0, 15.0)
+_HOLE = 1.75  # frames: a longer step has lost one
 _JITTER = 0.3  # of a frame: a time stamp this near its place is left there
 _LONGEST_PAUSE_S = 60.0
 _CLOCK_RESET_S = 1.0
+_CLOCK_PERIODS_S = (60, 3600, 86_400)  # some logs keep only the seconds, minutes or time of day
 
 
 def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Capture:
     """Resample on device time. A `chosen_fps` says that the clock is wrong, and replaces it."""
+    if capture.times_s is not None and np.isfinite(capture.times_s).any():
+        capture = replace(capture, clock_s=float(capture.times_s[np.isfinite(capture.times_s)][0]))
     if chosen_fps is not None:
         notes = tuple(note for note in capture.notes if note.topic != "fps")
         return replace(capture, fps=float(chosen_fps), times_s=None, notes=notes)
@@ -28,22 +32,24 @@ def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Captu
 
     times_s, frames, notes = _in_order(capture.times_s)
     fps = _rate(times_s)
-    count = round(times_s[-1] * fps) + 1
-    check_size(count, len(capture.skeleton.joints))
-    if count == len(capture.positions) == len(frames) and _is_steady(times_s * fps):
-        place = frames.astype(float)
-    else:
-        place = _places(times_s, fps, count)
-        text = f"The frames came at uneven times, and are resampled to {fps:.4g} Hz."
-        notes.append(Note("fps", text, "repaired"))
+    if len(capture.positions) == len(frames) and _is_steady(times_s * fps):
         capture = _take(capture, frames)
-    return replace(_blend(capture, place), fps=fps, times_s=None, notes=(*capture.notes, *notes))
+    else:
+        fps = _usual_rate_near(fps)
+        count = round(times_s[-1] * fps) + 1
+        check_size(count, len(capture.skeleton.joints))
+        capture = _blend(_take(capture, frames), _places(times_s, fps, count))
+        text = f"The frames came at uneven times, and are resampled to {fps:g} Hz."
+        notes.append(Note("fps", text, "repaired"))
+    return replace(capture, fps=fps, times_s=None, notes=(*capture.notes, *notes))
 
 
 def _in_order(times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Note]]:
     """Rising times from 0, and the frame that has each."""
     frames = np.flatnonzero(np.isfinite(times_s))
     steps = np.diff(times_s[frames], prepend=times_s[frames[:1]])
+    for period_s in _CLOCK_PERIODS_S:
+        steps[(steps > -period_s) & (steps < _CLOCK_RESET_S - period_s)] += period_s
     notes = []
     if (is_break := (steps < -_CLOCK_RESET_S) | (steps > _LONGEST_PAUSE_S)).any():
         steps[is_break] = _CLOCK_RESET_S
@@ -59,14 +65,17 @@ def _rate(times_s: np.ndarray) -> float:
     """The rate between holes, as a whole number where it is near one."""
     steps = np.diff(times_s)
     usual = np.sort(steps)[(len(steps) - 1) // 2]
-    fps = float(1 / steps[steps < 1.6 * usual].mean())
+    fps = float(1 / steps[steps < _HOLE * usual].mean())
     if not fps < 100_000:
         raise GaitError("its time stamps are too close together: give its frame rate")
-    drift_frames = abs(round(fps) - fps) * times_s[-1]
-    is_whole = drift_frames < _JITTER or (
-        abs(round(fps) - fps) < 0.02 * fps and np.ptp(steps) > usual
+    is_whole = abs(round(fps) - fps) * times_s[-1] < _JITTER and abs(round(fps) - fps) < 0.01 * fps
+    return float(round(fps)) if is_whole else fps
+
+
+def _usual_rate_near(fps: float) -> float:
+    return next(
+        (rate for rate in _SENSOR_RATES if abs(fps / rate - 1) < 0.15), float(round(fps)) or fps
     )
-    return float(round(fps)) if is_whole and fps > 1 else fps
 
 
 def _is_steady(frame_times: np.ndarray) -> bool:
@@ -74,13 +83,13 @@ def _is_steady(frame_times: np.ndarray) -> bool:
 
 
 def _places(times_s: np.ndarray, fps: float, count: int) -> np.ndarray:
-    """Where each steady frame falls among the recorded ones; NaN within a long hole."""
+    """Where each steady frame falls among the recorded ones; NaN within a hole."""
     steady_s = np.arange(count) / fps
     place = np.interp(steady_s, times_s, np.arange(len(times_s)))
     nearest = place.round().astype(int)
-    is_long = np.diff(times_s, append=times_s[-1]) > LONGEST_FILLED_GAP_S + 1.5 / fps
+    is_hole = np.diff(times_s, append=times_s[-1]) * fps > _HOLE
     is_near = np.abs(times_s[nearest] - steady_s) * fps < 0.5
-    return np.where(is_long[place.astype(int)], np.where(is_near, nearest, np.nan), place)
+    return np.where(is_hole[place.astype(int)], np.where(is_near, nearest, np.nan), place)
 
 
 def _take(capture: Capture, frames: np.ndarray) -> Capture:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gait_core.cleaning.body import lengths, limbs, sample, typical
-from gait_core.motion import Motion, Note
+from gait_core.motion import Motion
 
 # For each up axis, the rotation that makes it Y. None of them mirrors.
 UP_AXES = {
@@ -21,14 +21,6 @@ _UPRIGHT_COSINE = 0.75
 _FLOOR_MARGIN_M = 0.2
 
 
-def stand_up(motion: Motion, usual: str | None, chosen: str | None = None) -> Motion:
-    """Turn the `chosen` axis to Y, else the format's `usual` one unless the posture denies it."""
-    axis = chosen or _up_axis(motion, usual)
-    if not chosen and (axis != "y" or usual != "y"):
-        motion = motion.noting(Note("up_axis", f"{axis.upper()} is taken to point up."))
-    return motion if axis == "y" else moved(motion, UP_AXES[axis])
-
-
 def moved(motion: Motion, rotation: np.ndarray, lift_m: float = 0.0) -> Motion:
     """Rotate the body and its sensor about the origin, then raise them."""
     points = motion.positions.reshape(-1, 3) @ rotation.T.astype(np.float32)
@@ -41,7 +33,8 @@ def moved(motion: Motion, rotation: np.ndarray, lift_m: float = 0.0) -> Motion:
     )
 
 
-def _up_axis(motion: Motion, usual: str | None) -> str:
+def find_up_axis(motion: Motion, usual: str | None) -> str:
+    """The format's `usual` axis, unless the body's posture denies it."""
     frames = sample(motion)
     names = list(UP_AXES)
     directions = _body_directions(motion, frames)

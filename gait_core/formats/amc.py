@@ -94,13 +94,15 @@ def read(source: Source) -> list[Capture]:
 
 def _bones_of_a_frame(rows: Rows, asf: Asf) -> list[str]:
     moving = [bone.name for bone in asf.bones if bone.channels]
+    unlisted = {bone.name for bone in asf.bones}
     names: list[str] = []
     for row in range(1, len(rows)):
         if rows.values[rows.starts[row]] != WORD:
             break
         name = rows.cells(row)[0]
-        if name in names or all(bone.name != name for bone in asf.bones):
+        if name not in unlisted:
             raise rows.error(row, f"the bone {name[:40]!r} is repeated, or is not in the skeleton")
+        unlisted.remove(name)
         names.append(name)
     if not set(names) & set(moving) or len(names) + 1 == len(rows) <= len(moving):
         raise rows.error(0, "the first frame is cut short")
@@ -123,9 +125,10 @@ def _frames(
     is_channel[np.cumsum(widths) - widths] = False
     cells = rows.values[: frame_count * len(is_channel)].reshape(frame_count, len(is_channel))
     channels = cells[:, is_channel]
-    if (channels == WORD).any():
-        for index, width in enumerate(widths[1:], 1):  # names the line
+    if (is_word := channels == WORD).any():
+        for index, width in enumerate(widths[1:], 1):  # raises, unless the words are such as NaN
             whole[index :: len(widths)].numbers(np.arange(min(1, width - 1), width))
+        channels[is_word] = np.nan
     return channels, (CUT_SHORT,) if spare else notes
 
 

@@ -122,4 +122,4 @@ def _starts_with_a_jump(positions: np.ndarray) -> bool:
     poses = positions[:12] - positions[:12].mean(axis=1, keepdims=True)
     steps = np.linalg.norm(np.diff(poses, axis=0), axis=2).mean(axis=1)
     size = np.linalg.norm(poses[1], axis=1).mean()
-    return bool(steps[0] > max(4 * steps[1:].max(), 0.1 * size))
+    return bool(steps[0] > max(4 * np.sort(steps[1:])[len(steps) // 2 - 1], 0.1 * size))

@@ -32,6 +32,7 @@ class Capture:
     body: str = ""
     notes: tuple[Note, ...] = ()
     labelled_events: tuple[LabelledEvent, ...] = ()
+    clock_s: float | None = None  # as in `Motion`; taken from `times_s` where there are any
 
 
 def check_size(frames: int, joints: int, bodies: int = 1) -> None:

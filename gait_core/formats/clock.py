@@ -10,7 +10,6 @@ from gait_core.motion import Note
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9}
 _TIME_OF_DAY = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):(\d{2}(?:[.,:]\d+)?)")
 _USUAL_STEP_S = 1 / 30
-_DAY_S = 86_400
 
 
 def readings(rows: Rows, column: int) -> np.ndarray:
@@ -24,19 +23,19 @@ def readings(rows: Rows, column: int) -> np.ndarray:
             raise rows.error(int(np.argmax(codes == index)), f"{cell[:40]!r} is not a time")
         hours, minutes, rest = time.groups("0")
         seconds[index] = int(hours) * 3600 + int(minutes) * 60 + float(re.sub("[,:]", ".", rest))
-    return np.unwrap(seconds[codes], period=_DAY_S)
+    return seconds[codes]
 
 
 def in_seconds(clock: np.ndarray, unit: str | None) -> tuple[np.ndarray | None, tuple[Note, ...]]:
-    """One body's times from its first, or None where the clock is too coarse or counts frames."""
+    """One body's times, or None where the clock is too coarse or counts frames."""
     steps = np.abs(np.diff(clock))
     step = np.median(steps) if len(steps) else 0.0
     if not 0 < step < np.inf or (step == 1 and unit is None):
         return None, ()
     if unit in _SECONDS:
-        return (clock - clock[0]) * _SECONDS[unit], ()
+        return clock * _SECONDS[unit], ()
     unit = min(_SECONDS, key=lambda name: abs(np.log(step * _SECONDS[name] / _USUAL_STEP_S)))
     note = Note(
         "fps", f"The time stamps are read as {'100 ns ticks' if unit == 'ticks' else unit}."
     )
-    return (clock - clock[0]) * _SECONDS[unit], () if unit == "s" else (note,)
+    return clock * _SECONDS[unit], () if unit == "s" else (note,)

@@ -27,6 +27,7 @@ def exported_capture(
     body: str,
     notes: Sequence[Note],
     events: Sequence[LabelledEvent],
+    clock_s: float | None,
 ) -> Capture:
     """A capture that cleaning leaves alone. Its parts are checked, as anyone may have edited it."""
     joints = range(len(skeleton.joints))
@@ -51,6 +52,7 @@ def exported_capture(
         body=body,
         notes=tuple(notes),
         labelled_events=tuple(events),
+        clock_s=None if clock_s is None else float(clock_s),
     )
 
 

@@ -54,6 +54,8 @@ def _description(motion: Motion) -> Iterator[list[str | float]]:
     yield ["# frames", motion.frame_count]
     if motion.body:
         yield ["# body", f"'{motion.body}" if motion.body.isdigit() else motion.body]
+    if motion.clock_s is not None:
+        yield ["# clock_s", float(motion.clock_s)]
     if motion.sensor_position is not None:
         yield ["# sensor_position", *motion.sensor_position.tolist()]
     for parent, child in motion.skeleton.bones:
@@ -116,4 +118,5 @@ def _capture(
         facts["# body"][0][0].removeprefix("'") if facts["# body"] else "",
         [*(Note(row[0], row[1], row[2]) for row in facts["# note"]), *notes],  # type: ignore[arg-type]
         [LabelledEvent(label, side, number(time)) for label, side, time, *_ in facts["# event"]],
+        number(facts["# clock_s"][0][0]) if facts["# clock_s"] else None,
     )

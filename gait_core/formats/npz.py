@@ -31,6 +31,7 @@ def to_npz(motion: Motion) -> bytes:
         "bones": motion.skeleton.bones,
         "landmarks": motion.skeleton.landmarks,
         "body": motion.body,
+        "clock_s": motion.clock_s,
         "notes": [asdict(note) for note in motion.notes],
         "labelled_events": [asdict(event) for event in motion.labelled_events],
     }
@@ -91,6 +92,7 @@ def _captures(archive: zipfile.ZipFile, packed_bytes: int) -> list[Capture]:
             str(details["body"]),
             [Note(**note) for note in details["notes"]],
             [LabelledEvent(**event) for event in details["labelled_events"]],
+            details.get("clock_s"),
         )
     ]
 

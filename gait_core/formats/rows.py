@@ -1,6 +1,7 @@
 """Rows of cells, shared by every text format, so that all accept and refuse the same things."""
 
 import csv
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,6 +15,7 @@ from gait_core.motion import Note
 WORD = np.inf  # the value of a cell that is neither a number nor blank
 BLANKS = 0  # as a delimiter: any run of spaces and tabs
 CUT_SHORT = Note("frames", "The last frame was cut short, and is left out.", "repaired")
+_MISSING = {"nan", "-nan", "-nan(ind)", "na", "n/a", "#n/a", "null", "none", "inf", "-inf"}
 _MAX_CELLS = 4 * MAX_POINTS
 
 
@@ -67,6 +69,9 @@ class Rows:
         end = self.source.text.find(b"\n", start)
         return split(self.source.text[start : end if end >= 0 else None].decode(), self.delimiter)
 
+    def cell(self, row: int, column: int) -> str:
+        return "".join(self.cells(row)[column : column + 1])
+
     def error(self, row: int, cause: str) -> ReadError:
         return self.source.error(cause, int(self.lines[row]))
 
@@ -83,19 +88,23 @@ class Rows:
         raise self.error(row, f"the row has {found} values where {expected} are expected")
 
     def numbers(self, columns: np.ndarray) -> np.ndarray:
-        """(rows, columns) of whole rows, with NaN for blank cells."""
+        """(rows, columns) of whole rows, with NaN for cells that are blank or say so."""
         numbers = self.grid(columns)
         if (is_word := numbers == WORD).any():
-            row, column = np.argwhere(is_word)[0]
-            cell = "".join(self.cells(row)[columns[column] :][:1])
-            raise self.error(row, f"{cell[:40]!r} is not a number")
+            rows, places = np.nonzero(is_word)
+            keys = self.keys[self.starts[rows] + columns[places]]
+            for first in np.sort(np.unique(keys, return_index=True)[1]):
+                cell = self.cell(rows[first], columns[places[first]])
+                if cell.lower() not in _MISSING:
+                    raise self.error(rows[first], f"{cell[:40]!r} is not a number")
+            numbers[is_word] = np.nan
         return numbers
 
     def labels(self, column: int) -> tuple[list[str], np.ndarray]:
         """A column's distinct cells, in order of appearance, and which of them each row has."""
         keys = self.keys[self.starts + column]
         _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
-        names = ["".join(self.cells(row)[column:][:1]) for row in np.sort(firsts)]
+        names = [self.cell(row, column) for row in np.sort(firsts)]
         return names, firsts.argsort().argsort()[codes]
 
     def grid(self, columns: np.ndarray) -> np.ndarray:
@@ -110,7 +119,10 @@ class Rows:
 def split(line: str, delimiter: str | None) -> list[str]:
     if delimiter is None:
         return line.split()
-    cells = next(csv.reader([line.replace("\r", " ")], delimiter=delimiter, skipinitialspace=True))
+    cells = line.split(delimiter)
+    if '"' in line:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
 

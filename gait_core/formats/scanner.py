@@ -6,8 +6,8 @@ from numba import njit
 from gait_core.formats.rows import BLANKS, WORD
 
 _NEWLINE, _SPACE, _QUOTE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO = b'\n "+,-.0'
-_LOWER_CASE, _A, _E, _N = 0x20, *b"aen"
-_POWERS = 10.0 ** np.arange(300)
+_LOWER_CASE, _E = 0x20, ord("e")
+_POWERS = 10.0 ** np.arange(280)  # times any 18 digits, still finite
 
 
 @njit(cache=True, nogil=True)
@@ -16,7 +16,7 @@ def scan(
 ) -> int:
     """Fill in each cell's value and key, and each row's (first cell, offset, line, filled width).
 
-    `text` ends with a newline. Blank cells and "NaN" are NaN; equal cells have equal keys. Rows of
+    `text` ends with a newline. Blank cells are NaN; equal cells have equal keys. Rows of
     only blank cells are left out. Returns the number of rows; one more closes the last.
     """
     at = cell = row = line = 0
@@ -62,7 +62,7 @@ def _cell(text: np.ndarray, at: int, delimiter: int) -> tuple[int, float, int, b
             quoted = not quoted
         elif byte > _SPACE:
             value, key, end = WORD, key * 1_000_003 + byte, at
-    if end == start or (end == start + 3 and _is_nan(text, start)):
+    if end == start:
         value = np.nan
     return at, value, key ^ (key >> 32), end == start
 
@@ -88,8 +88,6 @@ def _number(text: np.ndarray, at: int, decimal_comma: bool) -> tuple[int, float,
         if at == start:
             return at, WORD, key
         exponent += -power if sign == _MINUS else power
-    if exponent > 19:
-        return at, WORD, key
     scale = _POWERS[min(abs(exponent), len(_POWERS) - 1)]
     value = digits / scale if exponent < 0 else digits * scale
     return at, -value if negative else value, key
@@ -106,9 +104,3 @@ def _digits(text: np.ndarray, at: int, number: int) -> tuple[int, int, int]:
             dropped += 1
         at += 1
     return at, number, dropped
-
-
-@njit(inline="always")
-def _is_nan(text: np.ndarray, at: int) -> bool:
-    first, second, third = text[at], text[at + 1], text[at + 2]
-    return (first | _LOWER_CASE, second | _LOWER_CASE, third | _LOWER_CASE) == (_N, _A, _N)

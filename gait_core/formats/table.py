@@ -202,4 +202,4 @@ def _holds_together(capture: Capture) -> bool:
     parents, children = np.transpose(capture.skeleton.bones)
     bones = np.linalg.norm(poses[:, parents] - poses[:, children], axis=2)
     others = np.linalg.norm(poses[:, :, None] - poses[:, None], axis=3)
-    return bool(np.nansum(bones) / bones.size < 0.55 * np.nansum(others) / others.size)
+    return bool((bones.mean(axis=1) > 0.55 * others.mean(axis=(1, 2))).mean() < 0.5)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gait_core.formats.capture import Capture, check_size, check_stated_count
 from gait_core.formats.markers import bodies_of, unmapped
-from gait_core.formats.rows import WORD, Rows, delimiter_of, number
+from gait_core.formats.rows import Rows, delimiter_of, number
 from gait_core.formats.source import Source
 
 _FIELD_NAMES = re.compile(r'^[ \t"]*DataRate\W+\w.*', re.MULTILINE | re.IGNORECASE)
@@ -28,7 +28,7 @@ def read(source: Source) -> list[Capture]:
     labels = _labels(rows)
     width = _LEADING + 3 * len(labels)
     stated_markers = number(fields.get("nummarkers", ""))
-    rows = rows[4 if rows.values[rows.starts[3] + (rows.widths[3] > 2) * 2] == WORD else 3 :]
+    rows = rows[3 if np.isfinite(rows.values[rows.starts[3]]) else 4 :]  # after X1, Y1, Z1
     if stated_markers > len(labels):  # unlabelled markers follow the named ones
         rows = replace(rows, filled=np.minimum(rows.filled, width))
     rows, notes = rows.whole(width)

@@ -19,7 +19,10 @@ class Skeleton:
         """Turn (..., joints, 3) into (..., landmarks, 3), with NaN for those it lacks."""
         located = np.full((*positions.shape[:-2], len(landmarks), 3), np.nan, positions.dtype)
         for column, landmark in enumerate(landmarks):
-            if weights := self.landmarks.get(landmark):
+            weights = self.landmarks.get(landmark, {})
+            if len(weights) == 1:
+                located[..., column, :] = positions[..., self.joints.index(*weights), :]
+            elif weights:
                 located[..., column, :] = sum(
                     weight * positions[..., self.joints.index(joint), :]
                     for joint, weight in weights.items()

@@ -1,0 +1,150 @@
+"""Left on the left.
+
+A depth sensor swaps the legs for a few frames as they pass each other, and swaps the whole body
+while it sees the walker's back. Other sources keep their labels, but may have left-handed axes.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from gait_core.cleaning.body import lengths, limbs, sample, typical
+from gait_core.cleaning.upright import moved
+from gait_core.motion import Motion, Note
+from gait_core.skeletons.mapping import index_by_meaning
+
+_LOWER_LEG = ("knee", "ankle", "foot")
+_LEAST_JUMP_M = 0.2
+_LONGEST_BRIEF_SWAP_S = 0.7
+_STRIDE_S = 1.1
+_SURE_BEND_M, _SURE_TOES_M, _SURE_SPEED_M_S = 0.02, 0.03, 0.4
+
+
+def right_handed(motion: Motion) -> Motion:
+    """Mirror back a body whose knees and toes both point the wrong way for its sides."""
+    hips, knees, ankles, feet = limbs(motion, sample(motion), "hip", *_LOWER_LEG)
+    forward = _forward(hips[:, 0] - hips[:, 1])
+    bend, toes = (typical(_along(v, forward)) for v in _pointers(hips, knees, ankles, feet))
+    is_upright = typical((hips - ankles)[..., 1]) > 0.7 * typical(lengths(hips - ankles))
+    if not (is_upright and bend < 0 and toes < -_SURE_TOES_M):
+        return motion
+    text = "The body was its own mirror image, as left-handed axes make it. Z is reversed."
+    return moved(motion, np.diag([1, 1, -1])).noting(Note("sides", text, "repaired"))
+
+
+def repair_swaps(motion: Motion) -> Motion:
+    """Give back the labels that a depth sensor swapped, where the evidence is clear."""
+    hips, knees, ankles, feet, shoulders, elbows = limbs(
+        motion, motion.positions, "hip", *_LOWER_LEG, "shoulder", "elbow"
+    )
+    spans = {
+        "legs": _spans(knees, ankles),
+        "hips": _spans(hips),
+        "upper body": _spans(shoulders, elbows),
+    }
+    jumps = {part: _jumps(span) for part, span in spans.items()}
+    brief = _brief_runs(jumps["legs"], motion.fps)
+    swapped = {part: np.zeros(motion.frame_count, bool) for part in spans}
+    for start, stop in brief:
+        for part in spans:
+            swapped[part][start:stop] = start in jumps[part] or stop in jumps[part]
+
+    leftward = {
+        part: np.where(swapped[part][:, None], -1, 1) * span.sum(axis=1)
+        for part, span in spans.items()
+    }
+    pelvis = (hips[:, 0] + hips[:, 1]) / 2
+    velocity = np.diff(pelvis, axis=0, prepend=pelvis[:1]) * motion.fps
+    cuts = np.setdiff1d(jumps["legs"], brief)
+    pointers = (*_pointers(hips, knees, ankles, feet), velocity)
+    for run, facing in _reversed_passes(leftward["legs"], pointers, cuts, motion.fps):
+        for part in spans:
+            swapped[part][run] ^= np.nansum(_along(facing, _forward(leftward[part][run]))) < 0
+    return _swap(motion, swapped) if swapped["legs"].any() else motion
+
+
+def _spans(*parts: np.ndarray) -> np.ndarray:
+    """(frames, parts, 3) from the right joint to the left."""
+    return np.stack([part[:, 0] - part[:, 1] for part in parts], axis=1)
+
+
+def _pointers(
+    hips: np.ndarray, knees: np.ndarray, ankles: np.ndarray, feet: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Two things that point forwards whichever leg is which: bent knees, and toes."""
+    bend, toes = knees - (hips + ankles) / 2, feet - ankles
+    return (bend[:, 0] + bend[:, 1]) / 2, (toes[:, 0] + toes[:, 1]) / 2
+
+
+def _forward(leftward: np.ndarray) -> np.ndarray:
+    """The level unit vector that a body faces, if its labels are right."""
+    forward = leftward[:, ::-1] * np.array([-1, 0, 1], np.float32)
+    return forward / lengths(forward)[:, None]
+
+
+def _along(vectors: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    return np.einsum("...i,...i", vectors, directions)
+
+
+def _jumps(spans: np.ndarray) -> list[int]:
+    """The frames at which left and right land on each other's places."""
+    spans = spans.reshape(len(spans), -1)
+    as_labelled, as_swapped = lengths(spans[1:] - spans[:-1]), lengths(spans[1:] + spans[:-1])
+    return (np.flatnonzero(as_labelled > np.maximum(_LEAST_JUMP_M, 2 * as_swapped)) + 1).tolist()
+
+
+def _brief_runs(jumps: list[int], fps: float) -> list[tuple[int, int]]:
+    """Pairs of jumps, there and back."""
+    runs: list[tuple[int, int]] = []
+    for start, stop in pairwise(jumps):
+        if stop - start <= _LONGEST_BRIEF_SWAP_S * fps and not (runs and runs[-1][1] == start):
+            runs.append((start, stop))
+    return runs
+
+
+def _reversed_passes(
+    leftward: np.ndarray, pointers: tuple[np.ndarray, ...], jumps: np.ndarray, fps: float
+) -> list[tuple[slice, np.ndarray]]:
+    """The stretches in which the body points backwards for its labels, and where it does point.
+
+    Knees must say so, and toes or travel too: travel alone may be someone walking backwards.
+    """
+    window = max(1, round(_STRIDE_S * fps))
+    passes = []
+    for start, stop in pairwise([0, *jumps.astype(int), len(leftward)]):
+        signals = np.hstack([signal[start:stop] for signal in (leftward, *pointers)])
+        left, bend, toes, travel = np.hsplit(_moving_mean(signals, window), 4)
+        forward = _forward(left)
+        bend_m, toes_m, speed = (_along(pointer, forward) for pointer in (bend, toes, travel))
+        is_sure = (bend_m < -_SURE_BEND_M) & ((toes_m < -_SURE_TOES_M) | (speed < -_SURE_SPEED_M_S))
+        edges = np.flatnonzero(np.diff(bend_m < 0, prepend=False, append=False))
+        for first, last in edges.reshape(-1, 2):
+            if is_sure[first:last].sum() >= window:
+                passes.append((slice(start + first, start + last), bend[first:last]))
+    return passes
+
+
+def _moving_mean(signals: np.ndarray, window: int) -> np.ndarray:
+    """Near either end, the mean of the first or last whole window. Gaps count as zeros."""
+    window = min(window, len(signals))
+    sums = np.zeros((len(signals) + 1, signals.shape[1]))
+    np.cumsum(np.where(np.isnan(signals), 0, signals), axis=0, out=sums[1:])
+    starts = (np.arange(len(signals)) - window // 2).clip(0, len(signals) - window)
+    return (sums[window:] - sums[:-window])[starts] / window
+
+
+def _swap(motion: Motion, swapped: dict[str, np.ndarray]) -> Motion:
+    index = index_by_meaning(motion.joints)
+    sources = np.tile(np.arange(len(motion.joints)), (motion.frame_count, 1))
+    for meaning, joint in index.items():
+        side, _, stem = meaning.partition(".")
+        if side == "left" and (twin := index.get(f"right.{stem}")):
+            part = "legs" if stem in _LOWER_LEG else "hips" if stem == "hip" else "upper body"
+            left, right = motion.joints.index(joint), motion.joints.index(twin)
+            sources[swapped[part], left], sources[swapped[part], right] = right, left
+    frames = np.arange(motion.frame_count)[:, None]
+    confidence = None if motion.confidence is None else motion.confidence[frames, sources]
+    text = f"Left and right were swapped in {swapped['legs'].sum():,} frames, and are put back."
+    motion = replace(motion, positions=motion.positions[frames, sources], confidence=confidence)
+    return motion.noting(Note("sides", text, "repaired"))
