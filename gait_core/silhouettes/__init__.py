@@ -1,6 +1,6 @@
 """Masks, body components and their cycles."""
 
-from gait_core.silhouettes.images import is_frame, sequence_of
+from gait_core.silhouettes.images import is_frame, label_png, sequence_of
 from gait_core.silhouettes.labels import LABELS, PALETTE, component_groups
 from gait_core.silhouettes.reading import read_silhouettes
 from gait_core.silhouettes.sequence import (
@@ -23,6 +23,7 @@ __all__ = [
     "component_groups",
     "detect_silhouette_cycles",
     "is_frame",
+    "label_png",
     "read_silhouettes",
     "sequence_of",
     "silhouette_cycles_from_arrays",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil
 from pathlib import PurePosixPath
 
@@ -65,6 +65,14 @@ def decode_frames(name: str, frames: Mapping[str, bytes]) -> tuple[np.ndarray, n
         left = (width - labels.shape[1]) // 2
         canvas[height - len(labels) :, left : left + labels.shape[1]] = labels
     return np.array([number for number, _ in numbered]), stack
+
+
+def label_png(labels: np.ndarray) -> bytes:
+    """A (rows, columns) label image in the palette's colours, on a transparent background."""
+    image = Image.fromarray(labels)
+    image.putpalette([0, 0, 0, *chain(*_COLOUR_LABELS)])
+    image.save(png := BytesIO(), "PNG", transparency=0)
+    return png.getvalue()
 
 
 def _number(path: str) -> int:

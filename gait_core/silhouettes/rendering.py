@@ -1,5 +1,7 @@
 """Skeleton cycles drawn from the side as labelled capsules."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gait_core.cycles import Cycle
@@ -40,7 +42,7 @@ _CAPSULES = (
 )
 _POINTS = sorted({end for _, *ends, _ in _CAPSULES for end in ends})
 _ENDS = np.array([[_POINTS.index(end) for end in ends] for _, *ends, _ in _CAPSULES])
-_RADII = np.array([radius for *_, radius in _CAPSULES])
+_RADII = np.array([radius for *_, radius in _CAPSULES], np.float32)
 _CAPSULE_LABELS = np.array([LABELS[component] for component, *_ in _CAPSULES], np.uint8)
 _REQUIRED = [_POINTS.index(name) for name in RENDERING_LANDMARKS]
 
@@ -58,18 +60,58 @@ def as_silhouette_cycle(cycle: Cycle | SilhouetteCycle) -> SilhouetteCycle:
 
 def _render(points: np.ndarray) -> np.ndarray:
     """(frames, 128, 88) labels, all at one scale."""
-    from gait_core.silhouettes.capsules import draw_capsules  # numba is slow to import
-
     found = np.isfinite(points).all(axis=(0, 2))
     if not found[_REQUIRED].all():
         lacking = ", ".join(_POINTS[point] for point in _REQUIRED if not found[point])
         raise GaitError(f"a silhouette cannot be drawn without these landmarks: {lacking}")
-    up, forward = points[..., 1].astype(float), points[..., 2].astype(float)
+    up, forward = points[..., 1].astype(np.float32), points[..., 2].astype(np.float32)
     up -= up[:, found].min(axis=1).mean()
     forward -= forward[:, _REQUIRED[:2]].mean(axis=1, keepdims=True)
     scale = (HEIGHT - _ABOVE_HEAD - _BELOW_FEET) / max(up[:, found].max(axis=1).mean(), 1e-6)
     columns, rows = WIDTH / 2 + scale * forward, HEIGHT - _BELOW_FEET - scale * up
-    labels = np.zeros((len(points), HEIGHT, WIDTH), np.uint8)
     drawn = found[_ENDS].all(axis=1)
-    draw_capsules(labels, columns, rows, _ENDS[drawn], _RADII[drawn], _CAPSULE_LABELS[drawn])
+    starts, stops = _row_spans(columns.T[_ENDS[drawn]], rows.T[_ENDS[drawn]], _RADII[drawn])
+
+    labels = np.zeros((len(points), HEIGHT, WIDTH), np.uint8)
+    for label, start, stop in zip(_CAPSULE_LABELS[drawn], starts, stops, strict=True):
+        lines = np.flatnonzero(stop > start)
+        lengths = (stop[lines] - start[lines]).astype(int)
+        offsets = lines * WIDTH + stop[lines].astype(int) - lengths.cumsum()
+        labels.ravel()[offsets.repeat(lengths) + np.arange(lengths.sum())] = label
+    return labels
+
+
+def _row_spans(columns: np.ndarray, rows: np.ndarray, radii: np.ndarray) -> list[np.ndarray]:
+    """The columns at which capsules start and stop, (capsules, frames x rows), NaN where absent.
+
+    `columns` and `rows` are those of the ends: (capsules, 2, frames).
+    """
+    x, y, radius = columns[:, 0, :, None], rows[:, 0, :, None], radii[:, None, None]
+    dx, dy = columns[:, 1, :, None] - x, rows[:, 1, :, None] - y
+    dy[dy == 0] = 1e-3
+    below = np.arange(HEIGHT, dtype=np.float32) + 0.5 - y
+    lean = radius * np.sign(dy) * dx / np.hypot(dx, dy)
+    edges = []
+    for side in (-1, 1):
+        # Of all the discs along the axis, this one reaches furthest to that side in each row.
+        along = ((below + side * lean) / dy).clip(0, 1)
+        with np.errstate(invalid="ignore"):
+            edge = x + along * dx + side * np.sqrt(radius**2 - (below - along * dy) ** 2)
+        edges.append(np.rint(edge).clip(0, WIDTH).reshape(len(radii), -1))
+    return edges
+
+
+def render_frames(cycles: Sequence[Cycle], start: int, stop: int) -> np.ndarray:
+    """Frames of a skeleton recording as its rendered cycles show them; blank between cycles."""
+    labels = np.zeros((stop - start, HEIGHT, WIDTH), np.uint8)
+    for cycle in cycles:
+        frames = np.arange(max(start, cycle.start), min(stop, cycle.stop))
+        if len(frames):
+            phases = (frames - cycle.start) / (cycle.stop - cycle.start) + (
+                cycle.side == "right"
+            ) / 2
+            nearest = (
+                np.rint(phases * SILHOUETTE_CYCLE_FRAMES).astype(int) % SILHOUETTE_CYCLE_FRAMES
+            )
+            labels[frames - start] = as_silhouette_cycle(cycle).labels[nearest]
     return labels
