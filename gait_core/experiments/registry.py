@@ -8,6 +8,7 @@ from gait_core.experiments.learning_size import LearningSize
 from gait_core.experiments.missing_joints import MissingJoints
 from gait_core.experiments.noise import Noise
 from gait_core.experiments.paper_suite import PaperSuite
+from gait_core.experiments.short_clips import ShortClips
 
 EXPERIMENTS: dict[str, Experiment] = {
     "comparison": Comparison(),
@@ -15,6 +16,7 @@ EXPERIMENTS: dict[str, Experiment] = {
     "missing-joints": MissingJoints(),
     "noise": Noise(),
     "clusterability": Clusterability(),
+    "short-clips": ShortClips(),
     "components": ComponentsExperiment(),
     "paper-suite": PaperSuite(),
 }

@@ -28,7 +28,7 @@ from gait_core.methods.signature.features import (
     view_terms,
 )
 from gait_core.metrics.labels import label_codes, take_codes
-from gait_core.skeletons import COMPONENTS, SIDES
+from gait_core.skeletons import COMPONENTS
 
 _WALKERS_TO_TRUST = 8
 _MOST_ANCHORS = 1000
@@ -39,7 +39,6 @@ class Signature(Method):
     """Learns from walkers, takes or both. Templates have unit length, and rank as cosine does."""
 
     title = "Signature"
-    landmarks = tuple(f"{side}_{part}" for side in SIDES for part in ("hip", "knee", "ankle"))
 
     def __init__(self, size: int = 128) -> None:
         self.size = size  # numbers in a template
