@@ -1,5 +1,8 @@
 """Template tags that every page may use."""
 
+import json
+from datetime import datetime
+
 from django import template
 from django.template import Context
 from django.templatetags.static import static
@@ -29,6 +32,23 @@ def nav_link(context: Context, label: str, route: str, *args: object, current: s
     return format_html('<a href="{}">{}</a>', url, label)
 
 
+@register.simple_tag(takes_context=True)
+def sort_heading(context: Context, label: str, key: str, css_class: str = "") -> str:
+    """A column's heading, which sorts a paginated table through `?sort=`."""
+    query = context["request"].GET.copy()
+    direction = {key: "ascending", f"-{key}": "descending"}.get(query.get("sort"), "none")
+    query["sort"] = f"-{key}" if direction == "ascending" else key
+    query.pop("page", None)
+    heading = '<th class="{}" aria-sort="{}"><a href="?{}">{}</a></th>'
+    return format_html(heading, css_class, direction, query.urlencode(), label)
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For an attribute, in which the template then escapes it."""
+    return json.dumps(value)
+
+
 @register.filter
 def thousands(count: int) -> str:
     return f"{count:,}"
@@ -42,3 +62,8 @@ def duration(seconds: float) -> str:
     if minutes < 60:
         return f"{minutes} min {seconds} s"
     return f"{minutes // 60} h {minutes % 60} min"
+
+
+@register.filter
+def lasting_until(start: datetime | None, end: datetime | None) -> str:
+    return duration((end - start).total_seconds()) if start and end else ""

@@ -1,1 +1,32 @@
-urlpatterns: list = []
+"""One recording. Its frames and gait come from the API, as the page needs them."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from gait_core.skeletons import LANDMARKS
+from portal.pages.context import correction_choices, study_context
+from portal.recordings.models import Recording
+from portal.studies.selectors import get_visible
+
+LISTED_VIEWS = 12
+
+
+def recording(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = get_visible(Recording, pk, request.user)
+    others = Recording.objects.filter(study=shown.study).only("name", "path", "body")
+    facts = ("id", "name", "study_id", "kind", "fps", "frame_count", "overrides")
+    context = {
+        **study_context(request, shown.study, tab="study"),
+        **correction_choices(shown.study),
+        "recording": shown,
+        "facts": {name: getattr(shown, name) for name in facts},
+        "landmarks": LANDMARKS,
+        "same_take": others.filter(take=shown.take).exclude(pk=pk)[:LISTED_VIEWS],
+        "previous": others.filter(pk__lt=pk).last(),
+        "next": others.filter(pk__gt=pk).first(),
+    }
+    return render(request, "recordings/recording.html", context)
+
+
+urlpatterns = [path("recordings/<int:pk>/", recording, name="recording")]

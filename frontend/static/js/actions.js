@@ -6,20 +6,22 @@
 //   data-then="/studies/{id}/"    where to go, filled from the answer; or "refresh" or "stay".
 //                                 By default the page reloads.
 //
-// An "api-done" event then bubbles up, with the answer as its detail.
+// Two events bubble up: "api-call" with the body, which a listener may add to, and "api-done" with
+// the answer.
 
-import { api, ApiError, followJob } from "./api.js";
+import { api, ApiError, download, followJob } from "./api.js";
 import { confirmed, element, on, toast } from "./dom.js";
 import { refresh } from "./refresh.js";
 
 /**
  * A form's fields as JSON. An empty field is left out, or sent as its data-empty (JSON). A name
- * "a.b" nests, "a[]" collects a list, and a checkbox with any other name is a boolean.
+ * "a.b" nests and "a[]" collects a list. A chosen option or checkbox sends its data-json if it has
+ * one; any other checkbox outside a list is a boolean.
  */
 export function formValues(form) {
   const values = {};
   for (const field of form.elements) {
-    if (!field.name || field.matches(":disabled, button")) continue;
+    if (!field.name || field.matches(":disabled, button, output")) continue;
     const value = fieldValue(field);
     if (value === undefined) continue;
     const names = field.name.replace("[]", "").split(".");
@@ -31,6 +33,8 @@ export function formValues(form) {
 }
 
 function fieldValue(field) {
+  const { json } = (field.selectedOptions?.[0] ?? field).dataset;
+  if (json) return field.checked === false ? undefined : JSON.parse(json);
   if (field.type === "checkbox" && !field.name.endsWith("[]")) return field.checked;
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
   if (field.type === "select-multiple") return [...field.selectedOptions].map((option) => option.value);
@@ -62,6 +66,7 @@ async function call(source, body, button) {
   if (question && !(await confirmed(question, button?.textContent.trim() || undefined))) return;
   await attempt(source, async () => {
     const [method, path] = request.split(" ");
+    source.dispatchEvent(new CustomEvent("api-call", { bubbles: true, detail: body }));
     const answer = await api(path, body, method);
     if ("wait" in source.dataset && answer?.job) await showJob(answer.job, source.querySelector("progress"));
     source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
@@ -74,7 +79,7 @@ async function call(source, body, button) {
   });
 }
 
-async function showJob(id, bar = null) {
+async function showJob(id, bar) {
   bar ??= element("progress");
   bar.hidden = false;
   await followJob(id, (job) => (bar.value = job.progress)).finally(() => (bar.hidden = true));
@@ -89,4 +94,9 @@ on("submit", "form[data-api]", (form, event) => {
 on("click", "button[data-api]", (button, event) => {
   event.preventDefault();
   call(button, button.dataset.body && JSON.parse(button.dataset.body), button);
+});
+
+on("click", "a[data-download]", (link, event) => {
+  event.preventDefault();
+  attempt(link, () => download(link.getAttribute("href")));
 });

@@ -1,5 +1,7 @@
 // The pages' way to the REST API.
 
+import { element } from "./dom.js";
+
 const ROOT = "/api/v1/";
 const POLL_MS = 500;
 
@@ -18,13 +20,27 @@ export async function api(path, body, method = body ? "POST" : "GET") {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await fetch(path.startsWith("/") ? path : ROOT + path, { method, headers, body }).catch(() => {
+  const response = await request(path, { method, headers, body });
+  return response.status === 204 ? null : response.json();
+}
+
+/** Saves a file from the API. Unlike a plain link, it can show a refusal in the page. */
+export async function download(path) {
+  const response = await request(path);
+  const [, name] = response.headers.get("Content-Disposition").match(/filename\*?=(?:utf-8''|")([^"]*)/);
+  const href = URL.createObjectURL(await response.blob());
+  element("a", { href, download: decodeURIComponent(name.replace(/%(?![\dA-F]{2})/g, "%25")) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function request(path, options) {
+  const response = await fetch(path.startsWith("/") ? path : ROOT + path, options).catch(() => {
     throw new ApiError("The portal does not answer. Check that it is running, then try again.");
   });
-  const answer = await response.json().catch(() => null);
-  if (response.ok) return answer;
+  if (response.ok) return response;
   if (response.status === 401) throw new ApiError("You are signed out. Reload the page to sign in.");
-  throw new ApiError(sentences(answer).join("\n") || `The portal answered with error ${response.status}.`);
+  const errors = await response.json().catch(() => null);
+  throw new ApiError(sentences(errors).join("\n") || `The portal answered with error ${response.status}.`);
 }
 
 /** Resolves to the job once it has succeeded; throws if it fails or is cancelled. */

@@ -51,15 +51,15 @@ export async function chart(node, traces, layout = {}) {
   return Plotly.react(node, themed(named), themed({ template: { layout: LOOK }, ...layout }), CONFIG);
 }
 
-export async function downloadSvg(node, filename) {
+/** Saves a chart on white, whatever the theme. `changes` are made to its layout, size included. */
+export async function downloadSvg(node, filename, changes = {}) {
   const Plotly = await loading;
-  // On paper white, whatever the theme of the page.
   const [traces, layout] = drawn.get(node);
   const figure = inLightTheme(() => ({
     data: themed(traces.map((trace, index) => ({ ...trace, name: node.data[index].name, visible: node.data[index].visible }))),
-    layout: themed({ template: { layout: LOOK }, ...layout, paper_bgcolor: "white" }),
+    layout: themed({ template: { layout: LOOK }, ...layout, paper_bgcolor: "white", ...changes }),
   }));
-  await Plotly.downloadImage(figure, { format: "svg", filename, width: 720, height: 480 });
+  await Plotly.downloadImage(figure, { format: "svg", filename, width: changes.width ?? 720, height: changes.height ?? 480 });
 }
 
 const AXIS = {

@@ -13,7 +13,7 @@ export class Body {
    * `label` floats over the head. `tint` replaces the trunk's colour, to tell bodies apart.
    * `offset` [x, y, z] moves the body. `show` is "figure", "joints" or "both".
    */
-  constructor(skeleton, { label = "", tint = "--figure", offset = [0, 0, 0], show }, changed) {
+  constructor(skeleton, { label = "", tint = "--figure", offset = [0, 0, 0], show = "figure" }, changed) {
     Object.assign(this, { skeleton, tint, changed, colours: {}, landmarks: {} });
     this.points = skeleton.joints.map(() => new THREE.Vector3(NaN, NaN, NaN));
     this.mannequin = new Mannequin();
@@ -23,7 +23,7 @@ export class Body {
     this.group.visible = false;
     this.tag = element("span", { className: "stage-label", hidden: true }, label);
     this.map(skeleton.landmarks);
-    this.show(show ?? (skeleton.bones.length ? "figure" : "both"));
+    this.show(show);
   }
 
   /** `positions` holds x, y, z for each joint, flat or nested, null or NaN where missing. Null hides the body. */
@@ -60,17 +60,24 @@ export class Body {
 
   /** Rebuilds the figure on another mapping: landmark -> joint -> weight. */
   map(landmarks) {
-    this.weights = Object.entries(landmarks).map(([name, weights]) => [
-      name,
-      Object.entries(weights).map(([joint, weight]) => [this.skeleton.joints.indexOf(joint), weight]),
-    ]);
+    const indexed = (weights) => Object.entries(weights).map(([joint, weight]) => [this.skeleton.joints.indexOf(joint), weight]);
+    this.weights = Object.entries(landmarks).map(([name, weights]) => [name, indexed(weights)]).filter(([, weights]) => weights.length);
     this.paint(this.colours);
     if (this.last) this.pose(...this.last);
   }
 
   show(what) {
+    if (what === "figure" && !this.weights.some(([name]) => name.endsWith("knee"))) what = "joints"; // unmapped
     this.mannequin.group.visible = what !== "joints";
     this.markers.group.visible = what !== "figure";
+    this.mannequin.isSeeThrough = what === "both";
+    if (this.last) this.pose(...this.last);
+  }
+
+  /** Makes these joints stand out. */
+  highlight(joints) {
+    this.markers.highlighted = new Set(joints.map((joint) => this.skeleton.joints.indexOf(joint)));
+    this.paint(this.colours);
     if (this.last) this.pose(...this.last);
   }
 

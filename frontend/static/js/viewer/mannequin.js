@@ -31,6 +31,7 @@ const between = (a, b) => a && b && a.clone().sub(b);
 
 export class Mannequin {
   group = new THREE.Group();
+  isSeeThrough = false;
   #parts = new Map();
   #legM = null;
 
@@ -121,7 +122,7 @@ export class Mannequin {
     }
     const part = this.#parts.get(key);
     part.visible = true;
-    part.material.opacity = this.unsure.has(landmark) ? 0.35 : 1;
+    part.material.opacity = this.isSeeThrough || this.unsure.has(landmark) ? 0.35 : 1;
     return part;
   }
 }

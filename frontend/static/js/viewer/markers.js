@@ -9,6 +9,8 @@ const UP = new THREE.Vector3(0, 1, 0);
 const NOWHERE = new THREE.Matrix4().makeScale(0, 0, 0);
 
 export class Markers {
+  highlighted = new Set();
+
   constructor({ joints, bones }) {
     const many = (shape, count) =>
       Object.assign(new THREE.InstancedMesh(shape, new THREE.MeshLambertMaterial(), count), { castShadow: true, frustumCulled: false });
@@ -18,7 +20,10 @@ export class Markers {
 
   pose(points) {
     const matrix = new THREE.Matrix4();
-    points.forEach((point, joint) => this.beads.setMatrixAt(joint, Number.isFinite(point.x) ? matrix.makeTranslation(point) : NOWHERE));
+    points.forEach((point, joint) => {
+      const size = this.highlighted.has(joint) ? 1.9 : 1;
+      this.beads.setMatrixAt(joint, Number.isFinite(point.x) ? matrix.makeScale(size, size, size).setPosition(point) : NOWHERE);
+    });
     this.bones.forEach(([parent, child], bone) => {
       const along = points[child].clone().sub(points[parent]);
       const size = new THREE.Vector3(1, along.length(), 1);
@@ -29,7 +34,9 @@ export class Markers {
   }
 
   paint(colourOf) {
-    for (let joint = 0; joint < this.beads.count; joint++) this.beads.setColorAt(joint, new THREE.Color(colourOf(joint)));
+    for (let joint = 0; joint < this.beads.count; joint++) {
+      this.beads.setColorAt(joint, new THREE.Color(this.highlighted.has(joint) ? colour("--series-3") : colourOf(joint)));
+    }
     this.beads.instanceColor.needsUpdate = true;
     this.sticks.material.color.set(colour("--line-strong"));
   }

@@ -1,0 +1,38 @@
+// The Recording page: one clock drives the view, the timeline and the row of cycles.
+
+import { attempt } from "../actions.js";
+import { api } from "../api.js";
+import { pageData } from "../dom.js";
+import { refresh } from "../refresh.js";
+import { Clock } from "../viewer/clock.js";
+import { connectTransport } from "../viewer/transport.js";
+import { connectCycleRow } from "./cycle-row.js";
+import { showCurves, showParameters } from "./summary.js";
+import { Timeline } from "./timeline.js";
+
+const recording = pageData("recording");
+const player = document.getElementById("player");
+const stage = player.querySelector(".stage");
+const clock = new Clock(recording.frame_count / recording.fps, recording.fps);
+const gait = {};
+
+async function loadGait() {
+  Object.assign(gait, await api(`recordings/${recording.id}/gait/`));
+  const cycles = gait.cycles.map((cycle, index) => ({ ...cycle, number: index + 1 }));
+  gait.spans = [...cycles, ...(gait.rejected ?? [])].sort((a, b) => a.start - b.start);
+  showParameters(gait.parameters ?? []);
+  showCurves(gait.curves ?? {}, recording.name);
+  clock.announce();
+}
+
+attempt(stage, async () => {
+  const view = recording.kind === "skeleton" ? import("./skeleton-view.js") : import("../silhouettes/player.js");
+  const [{ mountPlayer }] = await Promise.all([view, loadGait()]);
+  const frames = mountPlayer(stage, recording, clock, gait.skeleton);
+  new Timeline(document.getElementById("timeline"), clock, gait, recording.kind === "skeleton" && frames);
+  connectTransport(player.querySelector(".transport"), clock, document);
+  connectCycleRow(recording, clock, gait, () => Promise.all([loadGait(), refresh()]));
+  const frame = Number(new URLSearchParams(location.search).get("frame"));
+  if (frame) clock.seek(frame / clock.fps);
+  else clock.autoplay();
+});
