@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from gait_core.cleaning.body import lengths, limbs, sample, typical
+from gait_core.cleaning.crossings import swapped_at_crossings
 from gait_core.cleaning.upright import moved
 from gait_core.motion import Motion, Note
 from gait_core.skeletons.mapping import index_by_meaning
@@ -61,6 +62,8 @@ def repair_swaps(motion: Motion) -> Motion:
     for run, facing in _reversed_passes(leftward["legs"], pointers, cuts, motion.fps):
         for part in spans:
             swapped[part][run] ^= np.nansum(_along(facing, _forward(leftward[part][run]))) < 0
+    gaps = np.where(swapped["legs"][:, None], -1, 1) * spans["legs"][:, 1]
+    swapped["legs"] ^= swapped_at_crossings(gaps, pointers[0], motion.fps)
     return _swap(motion, swapped) if swapped["legs"].any() else motion
 
 
