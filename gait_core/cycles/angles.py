@@ -64,11 +64,20 @@ def _flexion(motion: Motion, legs: Legs, side: str) -> np.ndarray:
         1j * (on_floor(points - legs.pelvis.T[:, None]) * unturn).real - points[1]
     )
     thigh, shank = knee - hip, ankle - knee
-    if np.isfinite(heel).any():
+    if not _is_rigid(points[:, 4] - points[:, 2]):
+        sole = toes * np.nan
+    elif np.isfinite(heel).any():
         sole = (toes - heel) * -1j
     else:
         sole = (toes - ankle) * _flat_foot(toes - ankle, legs, SIDES.index(side)).conjugate()
     return np.angle([thigh, thigh * shank.conj(), sole * shank.conj()], deg=True)
+
+
+def _is_rigid(instep: np.ndarray) -> bool:
+    """Depth sensors guess the toes: their foot's length varies by over 10%, and markers' by 2%."""
+    length_m = np.linalg.norm(instep, axis=0)
+    length_m = length_m[np.isfinite(length_m)]
+    return bool(len(length_m) and length_m.std() < 0.08 * length_m.mean())
 
 
 def _flat_foot(instep: np.ndarray, legs: Legs, side: int) -> complex:

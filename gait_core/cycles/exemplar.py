@@ -7,7 +7,7 @@ import numpy as np
 from gait_core.cycles.cycle import CYCLE_FRAMES, Cycle, stack_landmarks
 from gait_core.cycles.legs import LEG_LANDMARKS
 
-EXEMPLAR_THRESHOLD = 15.0
+EXEMPLAR_THRESHOLD = 25.0  # degrees; healthy walks differ by about 10, or 18 with a Kinect v1
 
 
 def exemplar_distances(cycles: Sequence[Cycle], exemplar: Cycle) -> np.ndarray:

@@ -59,7 +59,8 @@ def follow_legs(motion: Motion) -> Legs | None:
     hips, knees, ankles = points[:, 1:3], points[:, 3:5], points[:, 5:7]
     thighs, shanks = knees - hips, ankles - knees
     thigh_m, shank_m = (np.sqrt((bone * bone).sum(axis=0)) + 1e-6 for bone in (thighs, shanks))
-    length_m = float((thigh_m + shank_m)[:, seen].mean())
+    lengths_m = np.sort((thigh_m + shank_m).sum(axis=0)[seen]) / 2
+    length_m = float(lengths_m[len(lengths_m) // 2])
     thighs /= thigh_m
     shanks /= shank_m
     knee_bend = np.arccos((thighs * shanks).sum(axis=0).clip(-1, 1))

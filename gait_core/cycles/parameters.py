@@ -22,7 +22,8 @@ _TITLES_AND_UNITS = {
 _FOOT_FLAT = np.array([0.13, 0.35])  # shares of the stride
 _MOST_SLIP = 0.2  # of the standing ankle over the floor, as a share of its way under the pelvis
 _MOVING_FLOOR = (
-    "The standing foot does not stay in place, as on a treadmill or with a camera that follows."
+    "The standing foot does not stay in place, as with a treadmill, a camera that follows "
+    "or shaky tracking."
 )
 
 

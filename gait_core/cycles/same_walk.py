@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -72,16 +73,18 @@ def _views(
     new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray], folders: Mapping[Key, Hashable]
 ) -> Iterator[tuple[Key, Key]]:
     touched = {folders.get(key) for key in new} - {None}
-    clocks_s: dict[Hashable, dict[Key, float]] = defaultdict(dict)
+    starts: dict[Hashable, list[tuple[float, Key]]] = defaultdict(list)
     for key, fingerprint in prints.items():
         if folders.get(key) in touched and len(fingerprint[_TRACE]):
-            clocks_s[folders[key]][key] = fingerprint[_CLOCK] @ np.array([86_400.0, 1, 1])
-    for clock_s in clocks_s.values():
-        keys = sorted(clock_s, key=clock_s.__getitem__)
-        for index, early in enumerate(keys):
-            for late in keys[index + 1 : index + _NEIGHBOURS]:
-                delay_s = clock_s[late] - clock_s[early]
-                if (early in new or late in new) and _in_step(prints[early], prints[late], delay_s):
+            starts[folders[key]].append((fingerprint[_CLOCK] @ np.array([86_400.0, 1, 1]), key))
+    for timeline in starts.values():
+        timeline.sort(key=itemgetter(0))
+        if timeline[-1][0] < 60:  # the clock may hold only the seconds of the minute
+            timeline += [(clock_s + 60, key) for clock_s, key in timeline]
+        for index, (early_s, early) in enumerate(timeline):
+            for late_s, late in timeline[index + 1 : index + _NEIGHBOURS]:
+                wanted = early in new or late in new
+                if wanted and _in_step(prints[early], prints[late], late_s - early_s):
                     yield (early, late) if early in new else (late, early)
 
 

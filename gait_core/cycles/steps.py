@@ -41,18 +41,19 @@ def _ankle_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarra
     reach = smooth(legs.ankle_reach, 0.03 * legs.fps)
     frames = windows(widest, -0.3 * legs.fps, 0.3 * legs.fps, len(legs.gap))
     leading, trailing = reach[sides[:, None], frames], reach[1 - sides[:, None], frames]
-    third = max(frames.shape[1] // 3, 1)
+    third = frames.shape[1] // 3
     floor = np.maximum(trailing[:, 0] - trailing[:, third], leading[:, -1 - third] - leading[:, -1])
 
-    frames, leading = frames[:, third:], leading[:, third:]
+    frames, leading = frames[:, third - 1 :], leading[:, third - 1 :]
     short = _STOPPED * floor[:, None] / third - (leading[:, :-1] - leading[:, 1:])
     stopping = (short[:, :-1] > 0) & (short[:, 1:] <= 0)
     rows, at = np.arange(len(widest)), stopping.argmax(axis=1)
     before, after = short[rows, at], short[rows, at + 1]
     stops = frames[rows, at] + 0.5 + before / np.maximum(before - after, 1e-9)
-    whole = frames[:, -1] < len(legs.gap) - 1
+    whole = (frames[:, -1] < len(legs.gap) - 1) & legs.seen[frames[:, -1]]
     stops = np.where(stopping[rows, at], stops, np.where(whole, widest, np.nan))
-    return np.where(widest > 0, stops, np.nan)
+    # Where the legs come into view already apart, the strike came earlier.
+    return np.where((widest > 0) & legs.seen[widest - 1], stops, np.nan)
 
 
 def _heel_lands(motion: Motion, sides: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -40,7 +40,8 @@ class _Strides:
     rhythm: np.ndarray  # the share of that gap's variance that one sine wave holds
     change: np.ndarray  # of that gap from the first strike to the last, over `step`
     landing_height: np.ndarray  # the most that a striking ankle is above the other
-    turn_deg: np.ndarray
+    turn_deg: np.ndarray  # of the foot swing
+    body_turn_deg: np.ndarray
     askew_deg: np.ndarray  # between the foot swing and where the knees point
     swing_bend: np.ndarray  # how much more a knee bends going forward than going back
     stance_bend_deg: np.ndarray
@@ -54,11 +55,12 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
     """The first fault of each candidate, given as (strides, 3) frames of its strikes."""
     strides = _measure(legs, strikes, sides)
     forward, aside = strides.travel.real, np.abs(strides.travel.imag)
+    veers = strides.turn_deg > 85
     faults = {
         Fault.MISSING: strides.lost_frames > 0,
-        Fault.TURN: strides.turn_deg > 85,
+        Fault.TURN: veers & (strides.body_turn_deg > 45),
         Fault.SHORT: strides.step < 0.2,
-        Fault.RHYTHM: (strides.rhythm < 0.85) | (strides.balance < 0.32),
+        Fault.RHYTHM: veers | (strides.rhythm < 0.85) | (strides.balance < 0.32),
         Fault.CLIMB: np.abs(strides.rise) > 0.28,
         # Travel counts only where it is clear: on a treadmill there is none.
         Fault.SIDEWAYS: (strides.askew_deg > 60) | (aside > np.maximum(0.6, forward)),
@@ -111,6 +113,7 @@ def _measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> _Strides:
         change=np.abs(legs.gap[last] - legs.gap[first]) / (step + 1e-9),
         landing_height=lifts.max(axis=0),
         turn_deg=np.abs(np.angle(unturn / unturn[:, :1], deg=True)).max(axis=1),
+        body_turn_deg=np.abs(np.angle(legs.facing[last] * legs.facing[first].conj(), deg=True)),
         askew_deg=np.abs(np.angle((legs.facing[frames] * unturn).sum(axis=1), deg=True)),
         swing_bend=lead * ((knees[1] - knees[0]) @ _SWING),
         stance_bend_deg=np.degrees(knees[:, :, _MID_STANCE].min(axis=0).mean(axis=1)),

@@ -17,8 +17,8 @@ def alternating_peaks(signal: np.ndarray, least: float) -> np.ndarray:
 
 
 def windows(centres: np.ndarray, first: float, last: float, frame_count: int) -> np.ndarray:
-    """(centres, width) frames from `first` to `last` about each centre, held at the ends."""
-    offsets = np.arange(max(round(first) - 1, -frame_count), min(round(last), frame_count) + 2)
+    """(centres, 4 or more) frames that span `first` to `last` about each, held at the ends."""
+    offsets = np.arange(max(round(first) - 1, -frame_count), min(round(last), frame_count) + 3)
     return np.minimum(np.maximum(centres[:, None] + offsets, 0), frame_count - 1)
 
 
