@@ -40,7 +40,7 @@ class Dataset:
         self.walks = sorted(walks, key=lambda w: (w.walker, w.name, w.cycle_count, w.digest))
         self.load_cycles, self.load_motion = load_cycles, load_motion
         self.kind = kind
-        self.skeletons = list(skeletons)  # each layout among the walks
+        self._skeletons = skeletons
 
     @staticmethod
     def of(cycles: Mapping[Walk, Sequence[Any]]) -> "Dataset":
@@ -49,6 +49,11 @@ class Dataset:
         skeletons = [cycle.skeleton for cycle in firsts if hasattr(cycle, "skeleton")]
         kind = "silhouette" if firsts and not skeletons else "skeleton"
         return Dataset(cycles, cycles.__getitem__, kind=kind, skeletons=skeletons)
+
+    @cached_property
+    def skeletons(self) -> list[Skeleton]:
+        """Each layout among the walks."""
+        return list(self._skeletons)
 
     @cached_property
     def labels(self) -> list[str]:

@@ -18,6 +18,7 @@ from gait_core.experiments.registry import EXPERIMENTS
 from gait_core.experiments.request import Request
 from gait_core.experiments.upload import Upload
 from gait_core.methods import METHODS
+from gait_core.methods.base import check_settings
 
 MAX_CELLS = 50_000
 _thread_pools = cache(ThreadpoolController)
@@ -93,8 +94,7 @@ class Evaluation:
             raise GaitError(f"the learning study must hold {kind} recordings too")
         if request.common_skeleton and kind != "skeleton":
             raise GaitError("only skeletons can be given a common skeleton")
-        if unknown := sorted(set(request.options) - set(self.experiment.options)):
-            raise GaitError(f"{request.experiment} has no option {', '.join(unknown)}")
+        check_settings(request.experiment, request.options, self.experiment.options)
 
     def _check_methods(self) -> None:
         request, bench = self.request, self._bench

@@ -63,8 +63,7 @@ class Noise(Experiment):
 
     def cells(self, bench: Bench) -> list[Cell]:
         percents = bench.request.options.get("percents", self.options["percents"])
-        valid = isinstance(percents, list) and all(percent in range(101) for percent in percents)
-        if not valid or not percents:
+        if not percents or not all(percent in range(101) for percent in percents):
             raise GaitError("percents must be a list of whole numbers from 0 to 100")
         sweep = [
             {"noise": kind, "noise_percent": int(percent)}

@@ -29,3 +29,8 @@ class Request:
             raise GaitError(f"repeats must be from 1 to {MAX_REPEATS}")
         if self.seed < 0:
             raise GaitError("the seed must be 0 or more")
+        if not isinstance(self.options, Mapping):
+            raise GaitError("options must map names to values")
+        by_method = self.parameters.values() if isinstance(self.parameters, Mapping) else [None]
+        if not all(isinstance(parameters, Mapping) for parameters in by_method):
+            raise GaitError('parameters must be given by method, as in {"mmc": {"variance": 1}}')

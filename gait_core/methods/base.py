@@ -1,6 +1,7 @@
 """What every recognition method offers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -68,3 +69,19 @@ class Method(BaseEstimator):
     def _require_fitted(self) -> None:
         if not self.learned():
             raise GaitError(f"{self.title} must be fitted first")
+
+
+_KINDS = {bool: "true or false", Real: "a number", str: "text", list | tuple: "a list"}
+
+
+def check_settings(owner: str, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
+    """Refuse a setting that is unknown, or not the kind of value that its default is."""
+
+    def kind(value: Any) -> str | None:
+        return next((words for types, words in _KINDS.items() if isinstance(value, types)), None)
+
+    for name, value in given.items():
+        if name not in defaults:
+            raise GaitError(f"{owner} has no setting {name!r}")
+        if kind(defaults[name]) not in (None, kind(value)):
+            raise GaitError(f"the {name} of {owner} must be {kind(defaults[name])}")

@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
 from gait_core.cycles import Cycle
-from gait_core.errors import GaitError
 from gait_core.methods.batch import Batch
 from gait_core.methods.coordinates import points_of
 from gait_core.methods.geometric import BodyMethod
@@ -25,10 +24,6 @@ class Kumar(BodyMethod):
 
     def __init__(self, exact: bool = False) -> None:
         self.exact = exact  # generalised eigenvalues for each pair, in place of log-Euclidean
-
-    def check_parameters(self) -> None:
-        if not isinstance(self.exact, bool):
-            raise GaitError("exact must be true or false")
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
         return self._checked(cycles).per_cycle(_log_covariances)

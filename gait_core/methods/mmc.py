@@ -3,7 +3,8 @@
 import numpy as np
 
 from gait_core.errors import GaitError
-from gait_core.methods.linear import LinearMethod, PrincipalAxes
+from gait_core.methods.linear import LinearMethod
+from gait_core.methods.principal_axes import PrincipalAxes
 
 
 class MaximumMargin(LinearMethod):
@@ -15,8 +16,8 @@ class MaximumMargin(LinearMethod):
         self.variance = variance  # the share of the total scatter to keep; 1 fits noise
 
     def check_parameters(self) -> None:
-        if not isinstance(self.variance, int | float) or not 0 < self.variance <= 1:
-            raise GaitError("variance must be a number above 0 and at most 1")
+        if not 0 < self.variance <= 1:
+            raise GaitError("variance must be above 0 and at most 1")
 
     def _directions(self, axes: PrincipalAxes, averaging: np.ndarray) -> np.ndarray:
         held = axes.variances.cumsum()

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gait_core.methods.linear import LinearMethod, PrincipalAxes
+from gait_core.methods.linear import LinearMethod
+from gait_core.methods.principal_axes import PrincipalAxes
 
 
 class PcaLda(LinearMethod):

@@ -8,7 +8,7 @@ from gait_core.methods.ahmed_dtw import AhmedDtw
 from gait_core.methods.ali import Ali
 from gait_core.methods.andersson import Andersson
 from gait_core.methods.ball import Ball
-from gait_core.methods.base import Method
+from gait_core.methods.base import Method, check_settings
 from gait_core.methods.bone_lengths import BoneLengths
 from gait_core.methods.components import Components
 from gait_core.methods.dikovski import Dikovski
@@ -49,13 +49,12 @@ METHODS: dict[str, type[Method]] = {
 }
 
 
-def method(name: str, **parameters: Any) -> Method:
+def method(name: str, /, **parameters: Any) -> Method:
     """A new, unfitted method."""
     if name not in METHODS:
         raise GaitError(f"there is no method {name!r}; choose from {', '.join(METHODS)}")
     model = METHODS[name]()
-    if unknown := sorted(set(parameters) - set(model.get_params())):
-        raise GaitError(f"{name} has no parameter {', '.join(unknown)}")
+    check_settings(name, parameters, model.get_params())
     model.set_params(**parameters).check_parameters()
     return model
 

@@ -1,7 +1,6 @@
 """Scores of a search: where does each probe's own walker come?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 from typing import Any
@@ -14,13 +13,15 @@ from gait_core.metrics.labels import label_codes, take_codes
 from gait_core.metrics.spaces import row_blocks
 
 
-@dataclass(frozen=True, eq=False)
 class Ranking:
     """Walkers are ranked by their nearest template, and a tie counts against the probe."""
 
-    ranks: np.ndarray  # of each probe's own walker, from 1; 0 where it has no possible match
-    walker_count: int
-    _average_precisions: Callable[[], list[float]]
+    def __init__(
+        self, ranks: np.ndarray, walker_count: int, precisions: Callable[[], list[float]]
+    ) -> None:
+        self.ranks = ranks  # of each probe's own walker, from 1; 0 where it has no possible match
+        self.walker_count = walker_count
+        self._average_precisions = precisions
 
     @property
     def unmatched_probes(self) -> int:

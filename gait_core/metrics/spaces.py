@@ -11,13 +11,10 @@ from gait_core.errors import GaitError
 Metric = str | Callable[[np.ndarray, np.ndarray], np.ndarray]
 BLOCK_SIZE = 2**21  # distances
 _SINGLE_PRECISION_FROM = 1000  # samples; among fewer, one tie broken by rounding would show
-_CANCELLATION = 1e-3  # a squared distance under this share of a squared norm has lost its digits
 
 
 class Space:
     """Samples in a chosen order, under any metric."""
-
-    dtype: type = np.float64
 
     def __init__(self, points: np.ndarray, metric: Metric) -> None:
         self.points = points
@@ -25,16 +22,14 @@ class Space:
 
     def between(self, rows: slice | np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
         """A new (rows, columns) array."""
-        block = np.asarray(self.measure(self.points[rows], self.points[columns]), self.dtype)
+        block = self.measure(self.points[rows], self.points[columns])
         if not np.isfinite(block).all():
             raise GaitError("some distances are not finite numbers")
-        return block
+        return np.ascontiguousarray(block, np.promote_types(block.dtype, np.float32))
 
 
 class EuclideanSpace(Space):
     """Each block is one matrix product, as |a - b|^2 = (-2a, |a|^2, 1) . (b, 1, |b|^2)."""
-
-    dtype = np.float32
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
@@ -42,26 +37,20 @@ class EuclideanSpace(Space):
         # A centre and a scale that round nothing keep whole-number templates exactly tied.
         sample = np.sort(points[:: max(1, count // 31)], axis=0)
         self.scale = 2.0 ** int(np.frexp(float(points.max()) - float(points.min()))[1])
-        self.scale = 1.0 if 2**-20 < self.scale < 2**20 else self.scale
         precision = np.float32 if count >= _SINGLE_PRECISION_FROM else np.float64
         self.terms = np.ones((count, size + 2), precision)
-        centred = points - sample[len(sample) // 2]
-        self.terms[:, :size] = centred if self.scale == 1 else centred / self.scale
+        np.divide(points - sample[len(sample) // 2], self.scale, out=self.terms[:, :size])
         self.terms[:, -1] = np.einsum("ij,ij->i", self.terms[:, :size], self.terms[:, :size])
 
     def between(self, rows: slice | np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
+        from gait_core.metrics.kernels import take_roots
+
         terms = self.terms[rows]
         left = -2 * terms
         left[:, -2], left[:, -1] = terms[:, -1], 1
         squares = left @ self.terms[columns].T
-        close = np.flatnonzero(squares < _CANCELLATION * terms[:, -1:])
-        step = max(1, BLOCK_SIZE // terms.shape[1])
-        for start in range(0, len(close), step):
-            row, column = np.divmod(close[start : start + step], squares.shape[1])
-            gaps = (self.points[rows][row] - self.points[columns][column]) / self.scale
-            squares[row, column] = np.einsum("ij,ij->i", gaps, gaps)
-        distances = np.sqrt(squares, out=squares).astype(self.dtype, copy=False)
-        return distances if self.scale == 1 else distances * self.scale
+        take_roots(squares, terms[:, -1], self.points[rows], self.points[columns], self.scale)
+        return squares.astype(np.float32, copy=False)
 
 
 def space_of(templates: np.ndarray, order: np.ndarray, metric: Metric) -> Space:

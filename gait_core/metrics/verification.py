@@ -1,77 +1,33 @@
 """Scores over pairs: genuine ones share a walker, impostor ones do not."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-MAX_THRESHOLDS = 2**18
+from gait_core.errors import GaitError
+from gait_core.metrics.tallies import SortingTally, Tally
+
 _HISTOGRAM_BINS = 60
 _CURVE_POINTS = 100
-_BATCH_SIZE = 2**24
 
 
-class Tally:
-    """Counts distances below, at and between sorted thresholds, in bounded memory."""
-
-    def __init__(self, thresholds: np.ndarray, expected: int) -> None:
-        self.thresholds = thresholds
-        self._batch = np.empty(min(max(expected, 1), _BATCH_SIZE), thresholds.dtype)
-        self._held = 0
-        self._counts = np.zeros(2 * len(thresholds) + 2, np.int64)
-
-    def add(self, distances: np.ndarray) -> None:
-        rest = distances.ravel()
-        while len(rest):
-            if self._held == len(self._batch):
-                self._count_batch()
-            part, rest = np.split(rest, [len(self._batch) - self._held])
-            self._batch[self._held : self._held + len(part)] = part
-            self._held += len(part)
-
-    def cumulative(self) -> np.ndarray:
-        """0; then for each threshold the number below it and the number up to it; then all."""
-        self._count_batch()
-        return self._counts
-
-    def _count_batch(self) -> None:
-        batch, self._held = self._batch[: self._held], 0
-        batch.sort()
-        self._counts[1:-1:2] += batch.searchsorted(self.thresholds, "left")
-        self._counts[2:-1:2] += batch.searchsorted(self.thresholds, "right")
-        self._counts[-1] += len(batch)
+def histogram_edges(genuine: np.ndarray, impostor: np.ndarray) -> np.ndarray:
+    """Even steps across all but the tails of two samples of distances."""
+    samples = [side[:: 1 + len(side) // 4096] for side in (genuine, impostor) if len(side)]
+    spread = [np.quantile(sample, [0.001, 0.995]) for sample in samples]
+    return np.linspace(np.min(spread), np.max(spread), _HISTOGRAM_BINS + 1)
 
 
-def choose_thresholds(genuine: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Thresholds, and the histogram edges among them, from samples of the distances.
-
-    ROC and PR turn only at genuine distances, so counting at those is exact.
-    """
-    ordered = np.sort(genuine)
-    spread = [np.quantile(part, [0.001, 0.995]) for part in (ordered[::8], others) if part.size]
-    edges = np.linspace(np.min(spread), np.max(spread), _HISTOGRAM_BINS + 1).astype(ordered.dtype)
-    kept = ordered[:: max(1, -(-len(ordered) // MAX_THRESHOLDS))]
-    return np.unique(np.concatenate([kept, ordered[-1:], edges])), edges
-
-
-@dataclass(frozen=True, eq=False)
 class Verification:
     """Scores are NaN where there is no genuine pair or no impostor pair."""
 
-    thresholds: np.ndarray
-    edges: np.ndarray
-    true_accepts: np.ndarray  # as `Tally.cumulative`
-    false_accepts: np.ndarray
-
-    @property
-    def genuine_pairs(self) -> int:
-        return int(self.true_accepts[-1])
-
-    @property
-    def impostor_pairs(self) -> int:
-        return int(self.false_accepts[-1])
+    def __init__(self, genuine: Tally, impostor: Tally, edges: np.ndarray) -> None:
+        self._true_accepts, self._false_accepts = genuine.cumulative(), impostor.cumulative()
+        self._limits, self._ties, self._edges = genuine.limits, genuine.ties, edges
+        self.genuine_pairs = int(self._true_accepts[-1])
+        self.impostor_pairs = int(self._false_accepts[-1])
 
     @property
     def defined(self) -> bool:
@@ -79,31 +35,63 @@ class Verification:
 
     @cached_property
     def _recall(self) -> np.ndarray:
-        return self.true_accepts / self.genuine_pairs
+        return self._true_accepts / self.genuine_pairs
 
     @cached_property
     def _fallout(self) -> np.ndarray:
-        return self.false_accepts / self.impostor_pairs
+        return self._false_accepts / self.impostor_pairs
 
     @cached_property
-    def _precision(self) -> np.ndarray:
-        return self.true_accepts / np.maximum(self.true_accepts + self.false_accepts, 1)
+    def _steps(self) -> np.ndarray:
+        """The bins that hold a genuine pair: only they add to an area."""
+        return np.flatnonzero(self._true_accepts[1:] != self._true_accepts[:-1])
 
-    @property
+    def _around_steps(self) -> list[np.ndarray]:
+        """True accepts before and after each step, then false accepts likewise."""
+        sides = self._true_accepts, self._false_accepts
+        return [side[self._steps + end].astype(np.float64) for side in sides for end in (0, 1)]
+
+    @cached_property
     def roc_auc(self) -> float:
-        return float(np.trapezoid(self._recall, self._fallout)) if self.defined else nan
+        if not self.defined:
+            return nan
+        true_before, true_after, false_before, false_after = self._around_steps()
+        beaten = ((true_after - true_before) * (false_before + false_after)).sum() / 2
+        return float(1 - beaten / self.genuine_pairs / self.impostor_pairs)
 
-    @property
+    @cached_property
     def pr_auc(self) -> float:
         """Average precision, as scikit-learn defines it."""
-        return float((np.diff(self._recall) * self._precision[1:]).sum()) if self.defined else nan
+        if not self.defined:
+            return nan
+        true_before, true_after, _, false_after = self._around_steps()
+        precision = true_after / (true_after + false_after)
+        return float(((true_after - true_before) * precision).sum() / self.genuine_pairs)
 
-    @property
+    @cached_property
     def eer(self) -> float:
         """Where the ROC curve, drawn with straight lines, has as many misses as false accepts."""
         if not self.defined:
             return nan
         return float(np.interp(1, self._recall + self._fallout, self._fallout))
+
+    @cached_property
+    def error_bound(self) -> float:
+        """The most that any order of the distances within their bins could move these scores."""
+        if not self.defined:
+            return 0.0
+        unordered = np.ones(len(self._true_accepts) - 1, bool)
+        unordered[self._ties] = False
+        true_before, true_after, false_before, false_after = self._around_steps()
+        true = (true_after - true_before) * unordered[self._steps] / self.genuine_pairs
+        false = (false_after - false_before) / self.impostor_pairs
+        precision = true_after / (true_after + false_after)
+        best = true_after / (true_after + false_before)
+        worst = (true_before + 1) / (true_before + 1 + false_after)
+        at_eer = np.argmax(true_after / self.genuine_pairs + false_after / self.impostor_pairs >= 1)
+        roc, eer = (true * false).sum() / 2, min(true[at_eer], false[at_eer])
+        pr = max((true * (best - precision)).sum(), (true * (precision - worst)).sum())
+        return float(max(roc, pr, eer))
 
     def curves(self) -> dict[str, dict[str, list[float]]]:
         """ROC, PR and the two distance histograms, in few enough points for a chart."""
@@ -114,13 +102,14 @@ class Verification:
         marks = np.r_[np.linspace(0, 2, _CURVE_POINTS), np.geomspace(1e-4, 0.5, _CURVE_POINTS // 2)]
         points = np.unique(travelled.searchsorted(marks))
         recalled = points[self._recall[points] > 0]
-        inner = 2 * self.thresholds.searchsorted(self.edges[1:-1]) + 1
+        hits, misses = self._true_accepts[recalled], self._false_accepts[recalled]
+        inner = self._limits.searchsorted(self._edges[1:-1].astype(self._limits.dtype)) + 1
         bounds = np.r_[0, inner, -1]  # the outer bars take in the tails
         curves = {
             "roc": {"fpr": self._fallout[points], "tpr": self._recall[points]},
-            "pr": {"recall": self._recall[recalled], "precision": self._precision[recalled]},
+            "pr": {"recall": self._recall[recalled], "precision": hits / (hits + misses)},
             "histogram": {
-                "edges": self.edges,
+                "edges": self._edges,
                 "genuine": np.diff(self._recall[bounds]),
                 "impostor": np.diff(self._fallout[bounds]),
             },
@@ -134,8 +123,10 @@ class Verification:
 def verification(genuine: ArrayLike, impostor: ArrayLike) -> Verification:
     """Score two lists of distances."""
     sides = [np.asarray(side, np.float64).ravel() for side in (genuine, impostor)]
-    thresholds, edges = choose_thresholds(sides[0], sides[1][:: 1 + len(sides[1]) // 4096])
-    tallies = [Tally(thresholds, len(side)) for side in sides]
+    if not any(map(len, sides)) or not all(np.isfinite(side).all() for side in sides):
+        raise GaitError("scoring needs distances, and all of them finite")
+    edges = histogram_edges(*sides)
+    tallies = SortingTally(sides[0], edges), SortingTally(sides[0], edges)
     for tally, side in zip(tallies, sides, strict=True):
         tally.add(side)
-    return Verification(thresholds, edges, *(tally.cumulative() for tally in tallies))
+    return Verification(*tallies, edges)
