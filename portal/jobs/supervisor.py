@@ -16,7 +16,7 @@ from portal.jobs.models import Queue, Worker
 from portal.jobs.reaper import SILENCE
 
 INTERVAL_S = 1
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
 
 
 def default_worker_count() -> int:

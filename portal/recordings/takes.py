@@ -1,5 +1,7 @@
 """Notice recordings of one physical walk. As each other's match they would inflate every score."""
 
+from collections import Counter
+
 import numpy as np
 from django.db.models import QuerySet
 
@@ -10,15 +12,19 @@ from portal.recordings.models import Recording
 
 
 def join_look_alikes(run: Run, new: QuerySet[Recording]) -> None:
-    earlier = run.study.recording_set.exclude(pk__in=new.values("pk"))
-    if not (fresh := _fingerprints(new)):
+    if not (new_ids := set(new.values_list("pk", flat=True))):
         return
-    if pairs := same_walks(fresh, _fingerprints(earlier)):
+    rows = list(run.study.recording_set.values_list("pk", "fingerprint", "path", "source"))
+    earlier = {pk: np.frombuffer(data, "<f4") for pk, data, _, _ in rows if data}
+    fresh = {pk: earlier.pop(pk) for pk in new_ids & earlier.keys()}
+    # People who walk together share a clock and often their steps, so their files give no hint.
+    bodies = Counter(source for *_, source in rows)
+    folders = {
+        pk: folder
+        for pk, _, path, source in rows
+        if (folder := path.rpartition("/")[0]) and bodies[source] == 1
+    }
+    if pairs := same_walks(fresh, earlier, folders):
         with run.saving():
             for pair in pairs:
                 join_takes(run.study, Recording.objects.filter(pk__in=pair), guessed=True)
-
-
-def _fingerprints(recordings: QuerySet[Recording]) -> dict[int, np.ndarray]:
-    stored = recordings.order_by().values_list("pk", "fingerprint")
-    return {pk: np.frombuffer(data, "<f4") for pk, data in stored if data}
