@@ -1,0 +1,1 @@
+"""Experiments on a study's recordings: launched, run on the workers, and reported."""

@@ -1,0 +1,76 @@
+"""What a report is made of. All text in it is plain; whoever draws or writes it escapes it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    x: Sequence[Any]  # numbers; or names, in a figure of dots or a body
+    y: Sequence[float | None]
+    low: Sequence[float | None] | None = None  # the spread around y
+    high: Sequence[float | None] | None = None
+    style: int = 0  # which colour, dash and marker
+    method: str = ""  # ties it to the legend that a page's figures share
+    role: Literal["result", "overlay", "published", "chance"] = "result"
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str  # names it in an export
+    title: str
+    # A sweep marks its points and a curve does not. Dots stand beside names. A body has a value
+    # for each landmark.
+    kind: Literal["curve", "sweep", "histogram", "dots", "body"]
+    x_title: str
+    y_title: str
+    series: Sequence[Series]
+    caption: str = ""
+    variant: str = ""  # figures with one title share a card, and are chosen by this
+    log_x: bool = False
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Value:
+    """A score over the repeats."""
+
+    mean: float | None
+    sd: float | None = None
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    digits: int = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    names: Sequence[str]
+    values: Sequence[Value]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    headings: Sequence[str]  # over the rows' names
+    columns: Sequence[Column]  # over their values
+    rows: Sequence[Row]
+    caption: str = ""
+    chance: Row | None = None
+    leads: bool = False  # it is short, and stands above the figures
+
+
+@dataclass(frozen=True)
+class Report:
+    part: str
+    title: str
+    figures: Sequence[Figure] = field(default_factory=list)
+    tables: Sequence[Table] = field(default_factory=list)
+    legend: Sequence[Series] = field(default_factory=list)
