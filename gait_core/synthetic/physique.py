@@ -1,11 +1,18 @@
 """The build and the manner of a made-up walker."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 Pair = tuple[float, float]  # left, right
+
+_DAILY_SPREAD = {
+    **dict.fromkeys(("thigh_m", "shank_m", "torso_m", "upper_arm_m", "forearm_m"), 0.02),
+    **dict.fromkeys(("head_m", "shoulder_width_m", "hip_width_m", "foot_m"), 0.04),
+    **dict.fromkeys(("arm_swing_deg", "elbow_bend_deg", "knee_bend_deg", "step_width_m"), 0.2),
+    **dict.fromkeys(("head_tilt_deg", "lean_deg", "twist_deg", "sway_m"), 0.3),
+}
 
 
 @dataclass(frozen=True)
@@ -79,3 +86,16 @@ class Physique:
             stance_share=rng.uniform(0.6, 0.64),
             right_strike_phase=rng.uniform(0.49, 0.51),
         )
+
+    def another_day(self, seed: int) -> Self:
+        """The same person in another mood and hurry, with the joints located a little elsewhere."""
+        rng = np.random.default_rng(seed)
+        hurry = rng.uniform(0.96, 1.04)
+        changes: dict[str, Any] = {
+            "stride_m": self.stride_m * hurry,
+            "stride_s": self.stride_s / hurry,
+        }
+        for name, spread in _DAILY_SPREAD.items():
+            changed = np.multiply(getattr(self, name), 1 + spread * rng.uniform(-1, 1)).tolist()
+            changes[name] = tuple(changed) if isinstance(changed, list) else changed
+        return replace(self, **changes)
