@@ -9,10 +9,14 @@ from scipy.sparse import csr_array
 # Features run from -1 to 1, so these hold for any sensor.
 _LEAST_VARIANCE = 0.1**2  # of a feature within a class
 _USUAL_VARIANCE = 0.2**2
-_LEAST_SHRINKAGE = 1 / 3  # of the within-class covariance towards its diagonal
+_LEAST_SHRINKAGE = 0.25  # of the within-class covariance towards its diagonal
 _CYCLES_TO_TRUST = 150  # with this many, the shrinkage is halfway from all to least
-_UNSEEN_RATIO = 0.07  # between- to within-class variance where the learning classes show none
-_CROWD_RATIO = 150  # the sum of those ratios that a few different people reach
+
+# A ratio is the variance between classes over that within, along one axis. Each pair is for
+# classes that are takes, then walkers. Takes are trusted far less, since many are one person.
+_CLASSES_TO_TRUST = 800, 6  # with this many, ratios count at half their size
+_UNSEEN_RATIO = 0.5, 0.1  # added to each, as new people differ in ways that these did not
+_CROWD_RATIO = 220  # the sum of the ratios that two or three different people reach
 
 
 @dataclass(frozen=True)
@@ -28,23 +32,27 @@ class Discriminants:
 
 
 def discriminants(
-    features: np.ndarray, classes: np.ndarray, size: int, classes_to_trust: int
+    features: np.ndarray, classes: np.ndarray, labelled_share: float, size: int
 ) -> Discriminants:
-    """Whiten within classes, then even out the directions in which the classes differ.
+    """Whiten within classes, then even out the axes along which the classes differ.
 
-    Body size would otherwise outweigh everything else in a cosine. With `classes_to_trust`
-    classes, their differences count at half their size.
+    Body size would otherwise outweigh everything else in a cosine.
     """
     means = class_means(features, classes)
-    within = _within_covariance(features - means[classes], len(features) - len(means))
+    count = len(means)
+    within = _within_covariance(features - means[classes], len(features) - count)
     means -= means.mean(axis=0)
-    ratios, axes = eigh(means.T @ means / len(means), within, check_finite=False)
+    ratios, axes = eigh(means.T @ means / count, within, check_finite=False)
     ratios = ratios.clip(0)
-    trusted = ratios * (len(means) / (len(means) + classes_to_trust)) + _UNSEEN_RATIO
-    axes *= np.sqrt(trusted) / (1 + trusted)
+
+    mix = np.array([1 - labelled_share, labelled_share])
+    half_trust, unseen = np.exp(np.log([_CLASSES_TO_TRUST, _UNSEEN_RATIO]) @ mix).tolist()
+    trusted = ratios * (count / (count + half_trust)) + unseen
+    weights = np.sqrt(trusted) / (1 + trusted)
+    axes *= weights
     principal = np.linalg.eigh(axes.T @ total_covariance(features) @ axes)[1][:, ::-1]
-    offset = np.sqrt(max(_CROWD_RATIO - float(ratios.sum()), 0) * _UNSEEN_RATIO)
-    return Discriminants(axes @ principal[:, : size - 1], float(offset))
+    shortfall = max(_CROWD_RATIO - ratios.sum(), 0) * np.average(weights**2, weights=ratios + 1e-3)
+    return Discriminants(axes @ principal[:, : size - 1], float(np.sqrt(shortfall)))
 
 
 def total_covariance(features: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ _STARTS, _ENDS = np.array([[BODY_LANDMARKS.index(name) for name in link] for lin
 
 # A channel is a link's length, or its direction's X, Y or Z; the last is the stride's duration.
 # Changes under these sizes are not magnified, however alike the learning walkers are.
-_LEAST_SPREAD = np.float32([*np.repeat([0.01, 0.03, 0.03, 0.03], len(LINKS)), 0.05])
+_LEAST_SPREAD = np.float32([*np.repeat([0.025, 0.06, 0.06, 0.06], len(LINKS)), 0.05])
 _EDGES = (-1, 0, 1)  # of the histogram, in standard deviations
 _SHARPNESS = 1.5
 _SIDE_VIEW = 0.5  # the sine of the angle from the line of walking beyond which one side is hidden

@@ -10,7 +10,6 @@ from gait_core.cycles import Cycle
 from gait_core.errors import GaitError
 from gait_core.methods.base import Method
 from gait_core.methods.batch import Batch
-from gait_core.methods.signature.classes import bounded_sample, first_classes, link_takes
 from gait_core.methods.signature.discriminants import (
     Discriminants,
     class_means,
@@ -30,7 +29,8 @@ from gait_core.methods.signature.features import (
 from gait_core.metrics.labels import label_codes, take_codes
 from gait_core.skeletons import COMPONENTS
 
-_WALKERS_TO_TRUST = 8
+_MOST_CYCLES = 24_000  # to learn from
+_MOST_CLASSES = 2000
 _MOST_ANCHORS = 1000
 _BATCH = 8192  # cycles transformed at a time, to bound memory
 
@@ -55,13 +55,12 @@ class Signature(Method):
     ) -> Self:
         count = len(Batch.of(cycles))
         walker_codes = np.full(count, -1) if walkers is None else label_codes(walkers, count)
-        classes = first_classes(walker_codes, take_codes(takes, count))
-        rows = bounded_sample(classes)
+        classes = np.where(walker_codes < 0, count + take_codes(takes, count), walker_codes)
+        rows = _bounded_sample(classes)
         classes, labelled = label_codes(classes[rows]), walker_codes[rows] >= 0
 
         features = self._fit_features([cycles[row] for row in rows.tolist()], classes)
-        classes = link_takes(features, classes, labelled, self.size)
-        fitted = discriminants(features, classes, self.size, _WALKERS_TO_TRUST)
+        fitted = discriminants(features, classes, float(labelled.mean()), self.size)
 
         # A linear map leaves short clips confused, as it cannot allow for the phase of the stride.
         # Likeness to anchors can; they cost on new walkers, so there is one for each confusion.
@@ -74,7 +73,7 @@ class Signature(Method):
         self.mean_likeness_ = likeness.mean(axis=0)
         if confused:
             features = np.hstack([features, likeness - self.mean_likeness_])
-            fitted = discriminants(features, classes, self.size, _WALKERS_TO_TRUST)
+            fitted = discriminants(features, classes, float(labelled.mean()), self.size)
         self.projection_, self.offset_ = fitted.projection, fitted.offset
         return self
 
@@ -145,3 +144,10 @@ class Signature(Method):
     def _likeness(self, features: np.ndarray) -> np.ndarray:
         cosines = unit_rows(features @ self.anchor_projection_) @ self.anchors_.T
         return 5 * np.exp(3 * (cosines - 1))
+
+
+def _bounded_sample(classes: np.ndarray) -> np.ndarray:
+    """The rows to learn from: all, or a share of the cycles of some of the classes."""
+    random = np.random.default_rng(0)
+    chosen = random.permutation(np.unique(classes))[:_MOST_CLASSES]
+    return np.sort(random.permutation(np.flatnonzero(np.isin(classes, chosen)))[:_MOST_CYCLES])
