@@ -1,0 +1,1 @@
+"""Models, extractions, searches, traces and clusters."""

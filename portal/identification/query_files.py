@@ -1,0 +1,72 @@
+"""Read a query that is not kept. This runs in a process of its own, and writes nothing."""
+
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from gait_core import cycles as gait
+from gait_core import silhouettes
+from gait_core.errors import GaitError, ReadError
+from gait_core.motion import Overrides
+from gait_core.reading import is_skeleton_file, read_bytes
+from portal.identification.limits import QUERY_BYTES
+
+
+@dataclass(frozen=True)
+class Walk:
+    kind: str
+    cycles: list[Any]
+    fingerprint: np.ndarray | None = None
+
+
+def read_walk(
+    given: Mapping[str, bytes], fps: float | None, mappings: Mapping[frozenset[str], Any]
+) -> Walk:
+    """From one motion file, an AMC with its ASF, or one sequence's images; zipped or not."""
+    named = {path: data for name in given for path, data in _unzipped(name, given[name]).items()}
+    if images := {path: data for path, data in named.items() if silhouettes.is_frame(path)}:
+        if len({PurePosixPath(path).parent for path in images}) > 1:
+            raise GaitError("Search by the images of one sequence at a time.")
+        sequence = silhouettes.read_silhouettes(next(iter(given)), images, fps)
+        if not (strides := silhouettes.detect_silhouette_cycles(sequence)):
+            raise GaitError("No pass shows the whole walker for a whole stride.")
+        return Walk("silhouette", strides)
+
+    asf = next((data for path, data in named.items() if is_skeleton_file(path)), None)
+    motions = [path for path in named if not is_skeleton_file(path)]
+    if len(motions) != 1:
+        raise GaitError("Search by one motion file, an AMC with its ASF, or one sequence's images.")
+    name, overrides = motions[0], Overrides(fps=fps)
+    bodies = read_bytes(name, named[name], skeleton=asf, overrides=overrides)
+    if mapping := mappings.get(frozenset(bodies[0].joints)):
+        overrides = replace(overrides, mapping=mapping)
+        bodies = read_bytes(name, named[name], skeleton=asf, overrides=overrides)
+    analysed = [(gait.analyse_gait(body), body) for body in bodies]
+    found, body = max(analysed, key=lambda pair: len(pair[0].cycles))
+    if not found.cycles:
+        raise GaitError(f"{name} has no walking cycle. {found.reason}")
+    return Walk("skeleton", list(found.cycles), gait.walk_fingerprint(body))
+
+
+def _unzipped(name: str, data: bytes) -> dict[str, bytes]:
+    if not name.lower().endswith(".zip"):
+        return {name: data}
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
+            ]
+            if sum(member.file_size for member in members) > QUERY_BYTES:
+                raise ReadError(name, f"it unpacks to over {QUERY_BYTES >> 20} MB")
+            return {member.filename: archive.read(member) for member in members}
+    except ReadError:
+        raise
+    except Exception as error:  # each kind of compression has errors of its own
+        raise ReadError(name, "the zip is damaged, or encrypted") from error

@@ -1,0 +1,30 @@
+"""The files of models, indexes and extractions. Each is written once, under a new name."""
+
+from uuid import uuid4
+
+from portal.identification.models import Extraction, GaitModel, Index
+from portal.studies import files
+from portal.studies.models import Study
+
+
+def store(study: Study, data: bytes) -> str:
+    name = f"{study.folder}/identification/{uuid4().hex}"
+    files.write(name, data)
+    files.flush(name)
+    return name
+
+
+def is_stored(name: str) -> bool:
+    return bool(name) and files.path(name).exists()
+
+
+def remove_unused_files(study: Study) -> None:
+    """Call it with the study locked."""
+    columns = (GaitModel, "file"), (Index, "file"), (Index, "map_file"), (Extraction, "file")
+    used = {
+        name
+        for table, column in columns
+        for name in table.objects.filter(study=study).values_list(column, flat=True)
+    }
+    for name in set(files.names_in(f"{study.folder}/identification")) - used:
+        files.remove(name)
