@@ -74,8 +74,6 @@ class ComponentsExperiment(Experiment):
 def _sets(bench: Bench) -> tuple[str, list[str]]:
     """The gallery's tag and the probe sets. With no tags to go by, the gallery's is ""."""
     gallery, probes = (bench.request.options.get(name) for name in ("gallery", "probes"))
-    if not isinstance(probes or [], list):
-        raise GaitError("probes must be a list of tags")
     walks = [walk for walk in bench.data.walks if walk.cycle_count]
     tags = sorted({walk.tag for walk in walks} - {""})
     if not gallery and not probes and len(tags) < 2:

@@ -7,8 +7,10 @@ from scipy import ndimage
 from gait_core.silhouettes.labels import HEIGHT, WIDTH
 from gait_core.silhouettes.tracking import Track
 
-# How far from the midline a piece of a body may be centred, from the head to the feet.
+# How far from the midline most of a piece of a body lies, from the head to the feet.
 _REACH = HEIGHT * np.interp(np.arange(HEIGHT) / HEIGHT, [0, 0.2, 0.5, 1], [0.1, 0.14, 0.24, 0.36])
+_VOTES = np.where(np.abs(np.arange(WIDTH) + 0.5 - WIDTH / 2) < _REACH[:, None], 1.0, -1.0)
+_NEIGHBOURS = ndimage.generate_binary_structure(2, 1)
 
 
 def crop_bodies(images: np.ndarray, track: Track, is_mask: bool) -> np.ndarray:
@@ -16,7 +18,7 @@ def crop_bodies(images: np.ndarray, track: Track, is_mask: bool) -> np.ndarray:
     frames = np.empty((len(images), HEIGHT, WIDTH), np.uint8)
     half_widths = track.height * WIDTH / HEIGHT / 2
     boxes = np.c_[track.centre - half_widths, track.top, track.centre + half_widths, track.bottom]
-    for frame, image, box in zip(frames, images, boxes.tolist(), strict=True):
+    for frame, image, box in zip(frames, images, boxes, strict=True):
         if is_mask:
             frame[:] = _without_strays(_crop(image * 255, box, Image.Resampling.BILINEAR) > 127)
         else:
@@ -32,16 +34,16 @@ def facing_from_feet(frames: np.ndarray) -> int:
     return -1 if flow > 0 else 1
 
 
-def _crop(image: np.ndarray, box: list[float], resampling: Image.Resampling) -> np.ndarray:
-    source = Image.fromarray(image)
-    return np.asarray(source.transform((WIDTH, HEIGHT), Image.Transform.EXTENT, box, resampling))
+def _crop(image: np.ndarray, box: np.ndarray, resampling: Image.Resampling) -> np.ndarray:
+    # Only `crop` may reach outside the image, and only `resize` takes fractions of a pixel.
+    left, top, right, bottom = (int(side) for side in np.floor(box) + np.array([-2, -2, 3, 3]))
+    around = Image.fromarray(image).crop((left, top, right, bottom))
+    return np.asarray(around.resize((WIDTH, HEIGHT), resampling, tuple(box - [left, top] * 2)))
 
 
 def _without_strays(mask: np.ndarray) -> np.ndarray:
-    pieces, count = ndimage.label(mask)
+    pieces, count = ndimage.label(mask, _NEIGHBOURS)
     if count < 2:
         return mask
-    rows, columns = np.nonzero(mask)
-    within = np.abs(columns + 0.5 - WIDTH / 2) < _REACH[rows]
-    votes = np.bincount(pieces[rows, columns], weights=2 * within - 1)
-    return (votes > 0)[pieces]
+    votes = np.bincount(pieces[mask], weights=_VOTES[mask])
+    return (votes > 0).take(pieces)

@@ -19,6 +19,7 @@ MAX_IMAGE_SIDE = 4096
 MAX_WORKING_PIXELS = 1_000_000_000
 WORKING_HEIGHT = 480  # taller images are thinned out, since the body ends up 128 pixels tall
 
+_FLAT_TONES = 16  # an image with more has soft edges or shading
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "PPM", "WEBP")
 _FRAME_NAME = re.compile(
     r"(?P<prefix>.*?)(?<!\d)(?P<number>\d{1,18})(?P<suffix>\D*)"
@@ -102,45 +103,39 @@ def _labels(path: str, image: Image.Image, step: int) -> np.ndarray:
     size = ceil(image.width / step), ceil(image.height / step)
     image = image.resize(size, Image.Resampling.NEAREST)
     if image.mode in ("1", "L", "I", "I;16", "I;16B", "F"):
-        tones = np.asarray(image)
-        return tones if _are_label_values(tones) else _mask(path, tones)
+        values = np.asarray(image)
+        return values if _are_labels(values) else _mask(path, values[None])
 
     rgba = image.convert("RGBA")
-    colours = {colour[:3] for _, colour in rgba.getcolors(16) or () if colour[3]}
     pixels = np.asarray(rgba)
+    colours = {colour[:3] for _, colour in rgba.getcolors(_FLAT_TONES) or () if colour[3]}
     if len(colours & _COLOUR_LABELS.keys()) > 1:
-        return sum(
-            (pixels == (*colour, 255)).all(axis=2) * np.uint8(label)
-            for colour, label in _COLOUR_LABELS.items()
-        )
+        codes = np.array([(*colour, 255) for colour in _COLOUR_LABELS], np.uint8).view(np.uint32)
+        return (pixels.view(np.uint32) == codes.T) @ np.uint8(list(_COLOUR_LABELS.values()))
     is_grey = all(red == green == blue for red, green, blue in colours)
-    if image.mode == "P" and not is_grey and _are_label_values(np.asarray(image)):
-        return np.asarray(image)
-    red, green, blue, alpha = np.moveaxis(pixels, 2, 0)
-    tones = alpha if np.ptp(alpha) else np.maximum(np.maximum(red, green), blue)
-    return tones if _are_label_values(tones) else _mask(path, tones)
+    values = np.asarray(image) if image.mode == "P" and not is_grey else pixels[..., 0]
+    if colours and (is_grey or image.mode == "P") and _are_labels(values):
+        return values
+    channels = np.moveaxis(pixels, 2, 0)
+    return _mask(path, channels[3:] if np.ptp(channels[3]) else channels[:3])
 
 
-def _are_label_values(values: np.ndarray) -> bool:
-    return (
-        values.dtype.kind in "iu"
-        and 1 < values.max() <= len(LABELS)
-        and values.min() == 0
-        and len(np.unique(values)) > 2
-    )
+def _are_labels(values: np.ndarray) -> bool:
+    small = values.dtype.kind in "iu" and values.min() == 0 and 1 < values.max() <= len(LABELS)
+    return small and len(np.unique(values)) > 2
 
 
-def _mask(path: str, tones: np.ndarray) -> np.ndarray:
-    """The pixels that differ from the border, whichever of the two tones is the brighter."""
-    if tones.dtype != bool:
-        tones = tones.astype(np.float32) - tones.min()
-        spread = tones.max()
-        if np.mean((tones > 0.1 * spread) & (tones < 0.9 * spread)) > 0.25:
-            cause = (
-                "this looks like a photograph: a silhouette has two tones, or the colours "
-                "of the component palette"
-            )
-            raise ReadError(path, cause)
-        tones = tones > spread / 2
-    border = np.concatenate([tones[0], tones[-1], tones[:, 0], tones[:, -1]])
-    return tones != (border.mean() > 0.5)
+def _mask(path: str, channels: np.ndarray) -> np.ndarray:
+    """The pixels of (channels, rows, columns) that differ from the usual colour of the border."""
+    edges = channels[:, 0], channels[:, -1], channels[:, :, 0], channels[:, :, -1]
+    border = np.sort(np.concatenate(edges, axis=1))
+    background = border[:, border.shape[1] // 2, None, None]
+    contrast = np.abs(np.subtract(channels, background, dtype=np.float32, order="C")).max(axis=0)
+    highest = contrast.max()
+    between = (contrast > 0.1 * highest) & (contrast < 0.9 * highest)
+    if between.any() and 3 < len(np.unique(contrast)) <= _FLAT_TONES:
+        return contrast > 0  # another tool's labels: together they still outline the body
+    if between.mean() > 0.25:
+        cause = "this looks like a photograph; a silhouette has two tones, or component labels"
+        raise ReadError(path, cause)
+    return contrast > highest / 2

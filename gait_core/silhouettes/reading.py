@@ -11,7 +11,7 @@ from gait_core.silhouettes.images import decode_frames
 from gait_core.silhouettes.labels import HEIGHT, WIDTH
 from gait_core.silhouettes.sequence import Pass, Silhouettes
 from gait_core.silhouettes.splitting import split_components
-from gait_core.silhouettes.tracking import find_runs, split_by_direction, track_body
+from gait_core.silhouettes.tracking import find_runs, split_by_direction, track_body, without_specks
 
 ASSUMED_FPS = 25.0
 MAX_FPS = 1000
@@ -31,7 +31,8 @@ def read_silhouettes(
         raise ReadError(name, f"the frame rate must be above 0 and at most {MAX_FPS} Hz")
     numbers, images = decode_frames(name, frames)
     ticks = _ticks(numbers)
-    derived = bool(np.median(images.max(axis=(1, 2))[images.any(axis=(1, 2))].tolist() or 0) <= 1)
+    highest = images.max(axis=(1, 2))
+    derived = bool(np.sum(highest == 1) >= np.sum(highest > 1))
     if derived:
         np.minimum(images, 1, out=images)
         text = (
@@ -42,8 +43,9 @@ def read_silhouettes(
 
     labels = np.zeros((len(images), HEIGHT, WIDTH), np.uint8)
     passes = []
-    for run in find_runs(images, ticks, fps):
-        track = track_body(images[run] > 0, ticks[run], fps)
+    masks = without_specks(images)
+    for run in find_runs(masks, ticks, fps):
+        track = track_body(masks[run], ticks[run], fps)
         bodies = crop_bodies(images[run], track, derived)
         clearance = np.minimum(track.centre, images.shape[2] - track.centre) / track.height
         for stretch, travel in split_by_direction(track, ticks[run], fps):

@@ -70,35 +70,38 @@ def _render(points: np.ndarray) -> np.ndarray:
     scale = (HEIGHT - _ABOVE_HEAD - _BELOW_FEET) / max(up[:, found].max(axis=1).mean(), 1e-6)
     columns, rows = WIDTH / 2 + scale * forward, HEIGHT - _BELOW_FEET - scale * up
     drawn = found[_ENDS].all(axis=1)
-    starts, stops = _row_spans(columns.T[_ENDS[drawn]], rows.T[_ENDS[drawn]], _RADII[drawn])
+    lines, starts, stops = _row_spans(columns.T[_ENDS[drawn]], rows.T[_ENDS[drawn]], _RADII[drawn])
 
-    labels = np.zeros((len(points), HEIGHT, WIDTH), np.uint8)
-    for label, start, stop in zip(_CAPSULE_LABELS[drawn], starts, stops, strict=True):
-        lines = np.flatnonzero(stop > start)
-        lengths = (stop[lines] - start[lines]).astype(int)
-        offsets = lines * WIDTH + stop[lines].astype(int) - lengths.cumsum()
-        labels.ravel()[offsets.repeat(lengths) + np.arange(lengths.sum())] = label
-    return labels
+    filled = (stops > starts) & (lines < HEIGHT)
+    capsule, frame, _ = np.nonzero(filled)
+    lengths = (stops - starts)[filled].astype(int)
+    firsts = (frame * HEIGHT + lines[filled].astype(int)) * WIDTH + starts[filled].astype(int)
+    pixels = (firsts + lengths - lengths.cumsum()).repeat(lengths) + np.arange(lengths.sum())
+    labels = np.zeros(len(points) * HEIGHT * WIDTH, np.uint8)
+    labels[pixels] = _CAPSULE_LABELS[drawn][capsule].repeat(lengths)  # the last, nearest one stays
+    return labels.reshape(-1, HEIGHT, WIDTH)
 
 
 def _row_spans(columns: np.ndarray, rows: np.ndarray, radii: np.ndarray) -> list[np.ndarray]:
-    """The columns at which capsules start and stop, (capsules, frames x rows), NaN where absent.
+    """Rows of each capsule, with the columns where it starts and stops in them, or NaN.
 
-    `columns` and `rows` are those of the ends: (capsules, 2, frames).
+    Takes its two ends as (capsules, 2, frames), and gives three of (capsules, frames, rows).
     """
     x, y, radius = columns[:, 0, :, None], rows[:, 0, :, None], radii[:, None, None]
     dx, dy = columns[:, 1, :, None] - x, rows[:, 1, :, None] - y
     dy[dy == 0] = 1e-3
-    below = np.arange(HEIGHT, dtype=np.float32) + 0.5 - y
+    tallest = min(HEIGHT, (np.abs(dy) + 2 * radius).max() + 1)
+    top = np.floor(y + np.minimum(dy, 0) - radius).clip(min=0)
+    spans = [top + np.arange(tallest, dtype=np.float32)]
+    below = spans[0] + (0.5 - y)
     lean = radius * np.sign(dy) * dx / np.hypot(dx, dy)
-    edges = []
     for side in (-1, 1):
         # Of all the discs along the axis, this one reaches furthest to that side in each row.
         along = ((below + side * lean) / dy).clip(0, 1)
         with np.errstate(invalid="ignore"):
             edge = x + along * dx + side * np.sqrt(radius**2 - (below - along * dy) ** 2)
-        edges.append(np.rint(edge).clip(0, WIDTH).reshape(len(radii), -1))
-    return edges
+        spans.append(np.rint(edge).clip(0, WIDTH))
+    return spans
 
 
 def render_frames(cycles: Sequence[Cycle], start: int, stop: int) -> np.ndarray:

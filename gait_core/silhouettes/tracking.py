@@ -1,7 +1,7 @@
 """Following the walker through images that also hold specks, shadows and holes."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from scipy import ndimage
@@ -24,6 +24,17 @@ class Track:
     @property
     def height(self) -> np.ndarray:
         return self.bottom - self.top
+
+
+def without_specks(images: np.ndarray) -> np.ndarray:
+    """Masks of the pixels that lie in a filled square of two by two."""
+    filled = images > 0
+    squares = filled[:, 1:] & filled[:, :-1]
+    squares = squares[:, :, 1:] & squares[:, :, :-1]
+    filled[:] = False
+    for rows, columns in product((np.s_[1:], np.s_[:-1]), repeat=2):
+        filled[:, rows, columns] |= squares
+    return filled
 
 
 def find_runs(masks: np.ndarray, ticks: np.ndarray, fps: float) -> list[np.ndarray]:
