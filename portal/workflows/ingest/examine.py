@@ -5,6 +5,8 @@ import logging
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.text import capfirst
+
 from gait_core.errors import MissingSkeletonError, ReadError
 from gait_core.motion import Overrides
 from gait_core.reading import choose_skeleton
@@ -34,7 +36,11 @@ class Examined:
 
     def failing(self, error: ReadError) -> "Examined":
         waits = isinstance(error, MissingSkeletonError)
-        return self.ending(Outcome.WAITING if waits else Outcome.FAILED, str(error))
+        reason = str(error)
+        if error.file == self.source.path:  # else it names a skeleton, or one of its images
+            cause = f"line {error.line}: {error.cause}" if error.line else error.cause
+            reason = f"{capfirst(cause)}."
+        return self.ending(Outcome.WAITING if waits else Outcome.FAILED, reason)
 
 
 def fetch(entry: Entry, position: int, upload: Upload, options: Options) -> Examined:
