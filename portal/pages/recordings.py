@@ -10,6 +10,7 @@ from portal.recordings.models import Recording
 from portal.studies.selectors import get_visible
 
 LISTED_VIEWS = 12
+LEG = ("pelvis", "hip", "knee", "ankle", "foot", "heel")  # what cycles need is mapped first
 
 
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
@@ -21,7 +22,7 @@ def recording(request: HttpRequest, pk: int) -> HttpResponse:
         **correction_choices(shown.study),
         "recording": shown,
         "facts": {name: getattr(shown, name) for name in facts},
-        "landmarks": LANDMARKS,
+        "landmarks": sorted(LANDMARKS, key=lambda name: not name.endswith(LEG)),
         "same_take": others.filter(take=shown.take).exclude(pk=pk)[:LISTED_VIEWS],
         "previous": others.filter(pk__lt=pk).last(),
         "next": others.filter(pk__gt=pk).first(),

@@ -67,6 +67,7 @@ const AXIS = {
   gridcolor: "--line",
   linecolor: "--line-strong",
   zeroline: false,
+  ticklabelstandoff: 4,
   tickfont: { color: "--muted" },
   title: { standoff: 10, font: { size: 12, color: "--muted" } },
 };

@@ -4,6 +4,7 @@ import { attempt } from "../actions.js";
 import { api } from "../api.js";
 import { pageData } from "../dom.js";
 import { refresh } from "../refresh.js";
+import { playSilhouettes } from "../silhouettes/player.js";
 import { Clock } from "../viewer/clock.js";
 import { connectTransport } from "../viewer/transport.js";
 import { connectCycleRow } from "./cycle-row.js";
@@ -26,10 +27,10 @@ async function loadGait() {
 }
 
 attempt(stage, async () => {
-  const view = recording.kind === "skeleton" ? import("./skeleton-view.js") : import("../silhouettes/player.js");
-  const [{ mountPlayer }] = await Promise.all([view, loadGait()]);
-  const frames = mountPlayer(stage, recording, clock, gait.skeleton);
-  new Timeline(document.getElementById("timeline"), clock, gait, recording.kind === "skeleton" && frames);
+  const [view] = await Promise.all([recording.kind === "skeleton" ? import("./skeleton-view.js") : null, loadGait()]);
+  const frames = view?.playSkeleton(stage, recording, clock, gait.skeleton);
+  playSilhouettes(stage.querySelector("[data-silhouettes]"), clock);
+  new Timeline(document.getElementById("timeline"), clock, gait, frames);
   connectTransport(player.querySelector(".transport"), clock, document);
   connectCycleRow(recording, clock, gait, () => Promise.all([loadGait(), refresh()]));
   const frame = Number(new URLSearchParams(location.search).get("frame"));

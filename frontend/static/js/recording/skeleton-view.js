@@ -6,17 +6,19 @@ import { Viewer } from "../viewer/viewer.js";
 import { connectMappingEditor } from "./mapping.js";
 
 /** Returns the recording's Frames. */
-export function mountPlayer(stage, recording, clock, skeleton) {
+export function playSkeleton(stage, recording, clock, skeleton) {
   const viewer = new Viewer(stage);
   const body = viewer.addBody(skeleton);
   const frames = new Frames(recording, () => clock.announce());
   const inferredKey = stage.querySelector(".inferred");
+  const absent = document.getElementById("no-body");
 
   clock.watch((timeS) => {
     const frame = frames.at(timeS);
     if (!frame) return;
     body.group.position.y = -(frames.floorM ?? 0);
     body.pose(frame.positions, frame.confidence);
+    absent.hidden = body.group.visible;
     if (inferredKey.hidden && frame.confidence?.includes(0.5)) inferredKey.hidden = false;
   });
 
@@ -27,6 +29,7 @@ export function mountPlayer(stage, recording, clock, skeleton) {
     viewer.follow = isOn;
     viewer.redraw();
   });
+  onToggle(document.getElementById("show-silhouettes"), (isOn) => (document.getElementById("silhouettes").hidden = !isOn));
   on("click", "[data-view]", (button) => viewer.look(button.dataset.view));
 
   if (document.getElementById("mapping")) connectMappingEditor(recording, viewer, body, clock, showLayers);

@@ -61,7 +61,7 @@ function draw(plot, joint, curves) {
     showlegend: false,
     hovermode: "x",
     dragmode: false,
-    xaxis: { range: [0, 100], dtick: 25, ticksuffix: "%" },
+    xaxis: { range: [0, 100.5], dtick: 25, ticksuffix: "%" },
     yaxis: { ticksuffix: "°" },
   });
 }

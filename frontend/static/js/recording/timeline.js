@@ -86,14 +86,14 @@ export class Timeline {
 
   #drawCycles() {
     const { top, height } = CYCLES;
-    this.#box(GUTTER, top, this.width - GUTTER, height, colour("--sunken"), 5);
+    this.#box(GUTTER, top + height / 2, this.width - GUTTER, 1, colour("--line"));
     for (const { start, stop, number, excluded, reason } of this.gait.spans) {
       const [left, right] = [start, stop].map((frame) => this.#x(frame / this.clock.fps));
       if (right < GUTTER || left > this.width) continue;
       const isCurrent = start <= this.clock.frame && this.clock.frame < stop;
       const kept = isCurrent ? ["--accent", "--on-accent"] : ["--accent-soft", "--accent"];
       const [fill, ink] = reason ? ["--warn-soft", "--warn"] : excluded ? ["--line", "--muted"] : kept;
-      this.#box(left + 1, top, right - left - 2, height, colour(fill), 5);
+      this.#box(left + 1.5, top, right - left - 3, height, colour(fill), 5);
       const label = reason ?? (excluded ? `${number} excluded` : String(number));
       this.#text(this.#fitted(label, right - left - 12), (left + right) / 2, top + height / 2, ink, "center");
     }

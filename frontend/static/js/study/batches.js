@@ -4,7 +4,7 @@ import { ApiError } from "../api.js";
 
 const USUAL_FILES = 500;
 const USUAL_BYTES = 30 << 20; // the server holds this much in memory, and needs no file handle for each
-const IMAGE = /\.(png|jpe?g|bmp|gif|tiff?|pgm|pbm)$/i;
+const IMAGE = /\.(png|jpe?g|bmp|gif|tiff?|p[bgp]m|webp)$/i;
 
 export const totalBytes = (files) => files.reduce((sum, { file }) => sum + file.size, 0);
 

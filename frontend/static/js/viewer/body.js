@@ -87,7 +87,8 @@ export class Body {
   }
 
   bounds() {
-    return new THREE.Box3().setFromPoints(this.points.filter(isKnown)).translate(this.group.position);
+    const points = this.landmarks.pelvis ? Object.values(this.landmarks) : this.points.filter(isKnown); // a marker may stray
+    return new THREE.Box3().setFromPoints(points).translate(this.group.position);
   }
 
   centre() {

@@ -70,14 +70,14 @@ export class Mannequin {
   #trunk(at, hipLine) {
     const hips = middle(at.left_hip, at.right_hip) ?? at.pelvis;
     const shoulders = middle(at.left_shoulder, at.right_shoulder) ?? at.neck;
-    if (hipLine) this.#span("hips", "pelvis", BALL, at.left_hip.clone().lerp(at.right_hip, -0.3), at.left_hip.clone().lerp(at.right_hip, 1.3), 0.085);
+    if (hipLine) this.#span("hips", "pelvis", BALL, at.left_hip.clone().lerp(at.right_hip, -0.18), at.left_hip.clone().lerp(at.right_hip, 1.18), 0.085);
     if (!hips || !shoulders) return;
     const across = between(at.left_shoulder, at.right_shoulder) ?? hipLine;
     const collar = hips.clone().lerp(shoulders, 1.11);
     this.#span("trunk", "spine", TRUNK, hips.clone().lerp(shoulders, -0.04), collar, 0.16, 0.105, across);
-    if (!at.head) return;
+    if (!at.head) this.unsure.add("head").add("neck");
     // Rigs put "head" anywhere from the skull's base to its crown, so it gives only the direction.
-    const up = between(at.head, hips.clone().lerp(shoulders, 0.8)).setLength(this.#size);
+    const up = between(at.head ?? collar, hips.clone().lerp(shoulders, 0.6)).setLength(this.#size);
     const above = (metres) => collar.clone().addScaledVector(up, metres);
     this.#span("throat", "neck", ROD, above(-0.03), above(0.07), 0.04);
     this.#span("skull", "head", BALL, above(0.025), above(0.25), 0.077, 0.09, across);

@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { element } from "../dom.js";
 import { colour } from "../theme.js";
 
-const SUN = new THREE.Vector3(2, 7, 2.5);
+const UP = new THREE.Vector3(0, 1, 0);
 const FLOOR_M = 24;
 const TILE_M = 0.5;
 
@@ -35,7 +35,8 @@ export class Scenery {
 
   surround(target, eye) {
     this.floor.position.set(Math.round(target.x), 0, Math.round(target.z)); // by whole tiles, unseen
-    this.sun.position.copy(target).add(SUN);
+    // From over the viewer's left shoulder, so that the shadow falls behind the figure.
+    this.sun.position.subVectors(eye, target).setY(0).setLength(3.5).applyAxisAngle(UP, -1).setY(7).add(target);
     this.lamp.position.copy(eye);
     for (const light of [this.sun, this.lamp]) light.target.position.copy(target);
     const distance = eye.distanceTo(target);

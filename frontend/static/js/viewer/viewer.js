@@ -9,6 +9,7 @@ import { Scenery } from "./scenery.js";
 
 const UP = new THREE.Vector3(0, 1, 0);
 const FIELD_DEG = 30;
+const ADULT_M = 1.7;
 const FOLLOW_S = 0.15; // the camera's lag, which hides the pelvis's sway
 // Degrees round from the body's front towards its left, and above the horizon.
 const VIEWS = { angled: [58, 12], side: [90, 3], front: [0, 5], above: [90, 80] };
@@ -118,8 +119,7 @@ export class Viewer {
 
   #render(nowMs) {
     const shown = [...this.bodies].filter((body) => body.group.visible);
-    const bounds = shown.reduce((box, body) => box.union(body.bounds()), new THREE.Box3());
-    if (shown.length && this.wantedView && this.stage.clientWidth) this.#frame(bounds, shown[0].forward());
+    if (shown.length && this.wantedView && this.stage.clientWidth) this.#frame(shown);
     else if (shown.length && this.follow) this.#track(shown, (nowMs - this.renderedMs) / 1000);
     this.renderedMs = nowMs;
 
@@ -128,12 +128,16 @@ export class Viewer {
     for (const body of this.bodies) body.placeTag((point) => this.#onScreen(point));
   }
 
-  #frame(bounds, forward) {
+  #frame(bodies) {
+    const bounds = bodies.reduce((box, body) => box.union(body.bounds()), new THREE.Box3());
     const [round, above] = VIEWS[this.wantedView].map(THREE.MathUtils.degToRad);
+    // Room for a whole adult, even if this frame shows only part of one.
+    bounds.min.y = Math.min(bounds.min.y, 0);
+    bounds.max.y = Math.max(bounds.max.y, ADULT_M);
     const size = bounds.getSize(new THREE.Vector3());
-    const extent = Math.max(size.y + 0.6, (Math.hypot(size.x, size.z) + 0.7) / this.camera.aspect);
+    const extent = Math.max(size.y + 0.5, (Math.hypot(size.x, size.z) + 0.7) / this.camera.aspect);
     const distance = extent / 2 / Math.tan(THREE.MathUtils.degToRad(FIELD_DEG / 2));
-    const away = forward.applyAxisAngle(UP, round).multiplyScalar(Math.cos(above)).setY(Math.sin(above));
+    const away = bodies[0].forward().applyAxisAngle(UP, round).multiplyScalar(Math.cos(above)).setY(Math.sin(above));
     bounds.getCenter(this.controls.target);
     this.camera.position.copy(this.controls.target).addScaledVector(away, distance);
     this.wantedView = null;
