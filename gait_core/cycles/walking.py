@@ -20,11 +20,11 @@ class Fault(StrEnum):
     TURN = "The person turns sharply."
     SHORT = "The steps are too short for walking."
     RHYTHM = "The legs do not swing in a walking rhythm."
-    UNSTEADY = "The person starts, stops or kicks."
     CLIMB = "The person climbs or descends."
     SIDEWAYS = "The steps go sideways."
     BACKWARDS = "The steps go backwards."
     RUN = "The person runs or jumps."
+    UNSTEADY = "The person starts, stops or kicks."
     QUICK = "The stride is too quick for walking."
     SLOW = "The stride is too slow for walking, or holds a pause."
 
@@ -65,7 +65,7 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
         # Travel counts only where it is clear: on a treadmill there is none.
         Fault.SIDEWAYS: (strides.askew_deg > 60) | (aside > np.maximum(0.6, forward)),
         Fault.BACKWARDS: np.where(np.abs(forward) > 0.8, forward, strides.swing_bend) < 0,
-        Fault.RUN: _signs_of_running(strides, legs) > 0,
+        Fault.RUN: _is_running(strides, legs),
         Fault.UNSTEADY: (strides.change > 0.6) | (strides.landing_height > 0.25),
         Fault.QUICK: strides.duration_s < 0.4,
         Fault.SLOW: strides.duration_s > 3,
@@ -75,7 +75,7 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
     return [names[first] for first in np.array(list(faults.values())).argmax(axis=0).tolist()]
 
 
-def _signs_of_running(strides: _Strides, legs: Legs) -> np.ndarray:
+def _is_running(strides: _Strides, legs: Legs) -> np.ndarray:
     """Four signs vote, so that no crouch, wrong frame rate or shaky sensor decides alone."""
     signs = [
         -strides.vault / 0.01,
@@ -83,7 +83,10 @@ def _signs_of_running(strides: _Strides, legs: Legs) -> np.ndarray:
         (strides.kick - 0.12) / 0.1,
         3 - strides.duration_s / legs.pendulum_s,
     ]
-    return np.clip(signs, -1.5, 1.5).sum(axis=0)
+    votes = np.clip(signs, -1.5, 1.5).sum(axis=0)
+    # A stride into or out of a run shares a step with it, so fewer signs will do.
+    runs = np.concatenate([[False], (votes > 1) & (strides.rhythm > 0.9), [False]])
+    return votes > np.where(runs[:-2] | runs[2:], -2.5, 0)
 
 
 def _measure(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> _Strides:
