@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from gait_core.errors import GaitError
 from gait_core.experiments import EXPERIMENTS
-from gait_core.methods import METHODS
+from portal.evaluations.catalogue import method_title
 from portal.evaluations.models import Evaluation
 from portal.evaluations.reports.builders import score_table, sentences
 from portal.evaluations.reports.clusterability import clusterability
 from portal.evaluations.reports.comparison import comparison
+from portal.evaluations.reports.components import components
 from portal.evaluations.reports.items import Figure, Report, Series, Table
 from portal.evaluations.reports.missing_joints import missing_joints
 from portal.evaluations.reports.results import Results
@@ -21,11 +22,8 @@ REPORTS: dict[str, Callable[[Results], Iterable[Figure | Table]]] = {
     "missing-joints": missing_joints,
     "noise": noise,
     "clusterability": clusterability,
+    "components": components,
 }
-
-
-def method_title(name: str) -> str:
-    return METHODS[name].title if name in METHODS else name
 
 
 def report(evaluation: Evaluation, part: str = "", against: Evaluation | None = None) -> Report:
