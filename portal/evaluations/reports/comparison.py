@@ -78,6 +78,6 @@ def _histograms(results: Results) -> Iterator[Figure]:
                 Series("Same walker", centres, bars["genuine"], style=0),
                 Series("Different walkers", centres, bars["impostor"], style=1),
             ],
-            f"On the split of repeat {row['repeat']}. The outer bars take in the tails.",
+            "On the first split. The outer bars take in the tails.",
             name,
         )

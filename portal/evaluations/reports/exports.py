@@ -1,11 +1,11 @@
 """Figures and tables as the header and rows of a CSV file, and tables as LaTeX."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 from portal.evaluations.models import Evaluation
-from portal.evaluations.reports.items import Column, Figure, Row, Table, Value
+from portal.evaluations.reports.items import Figure, Row, Table, Value
 
 Sheet = tuple[Sequence[str], Iterable[Sequence[Any]]]
 
@@ -60,7 +60,7 @@ def _table_sheet(table: Table) -> Sheet:
             *(number for value in row.values for number in (value.mean, value.sd)),
             row.note,
         ]
-        for row in [*table.rows, *filter(None, [table.chance])]
+        for row, _ in table.cells()
     ]
     return [*table.headings, *scores, "Note"], rows
 
@@ -79,8 +79,7 @@ def as_latex(table: Table) -> str:
         r"\toprule",
         " & ".join(map(_text, headings)) + r" \\",
         r"\midrule",
-        *(_line(row, table.columns) for row in table.rows),
-        *([r"\midrule", _line(table.chance, table.columns)] if table.chance else []),
+        *(r"\midrule " * (row is table.chance) + _line(row, cells) for row, cells in table.cells()),
         r"\bottomrule",
         r"\end{tabular}",
         r"\end{table}",
@@ -92,13 +91,10 @@ def _text(text: str) -> str:
     return text.translate(_LATEX)
 
 
-def _line(row: Row, columns: Sequence[Column]) -> str:
-    return " & ".join([*map(_text, row.names), *map(_number, row.values, columns)]) + r" \\"
+def _line(row: Row, cells: Iterable[tuple[Value, str, str]]) -> str:
+    return " & ".join([*map(_text, row.names), *starmap(_number, cells)]) + r" \\"
 
 
-def _number(value: Value, column: Column) -> str:
-    if value.mean is None:
-        return "--"
-    mean = f"{value.mean:.{column.digits}f}"
-    spread = "" if value.sd is None else rf" \pm {value.sd:.{column.digits}f}"
-    return rf"$\mathbf{{{mean}}}{spread}$" if value.best else f"${mean}{spread}$"
+def _number(value: Value, mean: str, sd: str) -> str:
+    shown = (rf"\mathbf{{{mean}}}" if value.best else mean) + (sd and rf" \pm {sd}")
+    return f"${shown}$" if mean else "--"

@@ -1,6 +1,6 @@
 """What a report is made of. All text in it is plain; whoever draws or writes it escapes it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -21,8 +21,8 @@ class Series:
 class Figure:
     key: str  # names it in an export
     title: str
-    # A sweep marks its points and a curve does not. Dots stand beside names. A body has a value
-    # for each landmark.
+    # A curve's values are shares, from 0 to 1, and a sweep's are any. Dots stand beside names.
+    # A body has a value for each landmark.
     kind: Literal["curve", "sweep", "histogram", "dots", "body"]
     x_title: str
     y_title: str
@@ -47,6 +47,9 @@ class Column:
     title: str
     digits: int = 3
 
+    def text(self, number: float | None) -> str:
+        return "" if number is None else f"{number:z.{self.digits}f}"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -65,6 +68,12 @@ class Table:
     caption: str = ""
     chance: Row | None = None
     leads: bool = False  # it is short, and stands above the figures
+
+    def cells(self) -> Iterator[tuple[Row, list[tuple[Value, str, str]]]]:
+        """Each row, chance last, with each of its values and that value's mean and SD as text."""
+        for row in [*self.rows, *filter(None, [self.chance])]:
+            pairs = zip(row.values, self.columns, strict=True)
+            yield row, [(v, column.text(v.mean), column.text(v.sd)) for v, column in pairs]
 
 
 @dataclass(frozen=True)
