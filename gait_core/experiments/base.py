@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from gait_core.experiments.bench import Bench, Cell, Samples
+from gait_core.methods import METHODS
 from gait_core.metrics import Separability, separability
 
 PAPER_METHODS = (
     *("ahmed", "ali", "andersson", "ball", "dikovski", "kwolek", "preis", "sinha"),
     *("mmc", "pca-lda"),
 )
+COSTLY_METHODS = ("ahmed-dtw", "jiang", "krzeszowski", "kumar", "sedmidubsky")
 SEPARABILITY_SCORES = ("roc_auc", "pr_auc", "eer", "rank1", "rank5", "dbi", "silhouette")
 
 
@@ -25,10 +27,15 @@ class Experiment:
 
     title: ClassVar[str]
     kinds: ClassVar[tuple[str, ...]] = ("skeleton", "silhouette")
-    default_methods: ClassVar[tuple[str, ...]] = ()  # less those of another kind
+    default_methods: ClassVar[tuple[str, ...]] = ()
     options: ClassVar[Mapping[str, Any]] = {}  # the names that it takes, with their defaults
     scores: ClassVar[tuple[str, ...]] = SEPARABILITY_SCORES  # None in a row that failed
     takes_uploads: ClassVar[bool] = False
+
+    def defaults(self, kind: str) -> list[str]:
+        """The default methods that take this kind of recording, or failing them all that do."""
+        able = [name for name in METHODS if kind in METHODS[name].kinds]
+        return [name for name in self.default_methods if name in able] or able
 
     def cells(self, bench: Bench) -> list[Cell]:
         """Loads no cycles. Raises GaitError where the request cannot be met."""

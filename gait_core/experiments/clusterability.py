@@ -19,7 +19,7 @@ class Clusterability(Experiment):
     """K-means with K the number of evaluation walkers; K-medoids where there is no mean."""
 
     title = "Clusterability"
-    default_methods = (*PAPER_METHODS, "gei")
+    default_methods = PAPER_METHODS
     scores = tuple(field.name for field in fields(ClusteringScores))
     takes_uploads = True
 

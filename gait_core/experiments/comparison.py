@@ -8,7 +8,7 @@ class Comparison(Experiment):
     """Each method on the same random splits, with its ROC, PR and CMC curves."""
 
     title = "Comparison"
-    default_methods = ("signature", "mmc", "pca-lda", "bone-lengths", "raw", "gei")
+    default_methods = ("signature", "mmc", "pca-lda", "bone-lengths", "raw")
     scores = (*SEPARABILITY_SCORES, "mean_ap")
     takes_uploads = True
 

@@ -38,12 +38,8 @@ class Evaluation:
             known = ", ".join(EXPERIMENTS)
             raise GaitError(f"there is no experiment {request.experiment!r}; choose from {known}")
         self.experiment = EXPERIMENTS[request.experiment]
-        usual = [
-            name
-            for name in self.experiment.default_methods
-            if name in METHODS and data.kind in METHODS[name].kinds
-        ]
-        methods = list(dict.fromkeys(request.methods or ([] if uploads else usual)))
+        usual = [] if uploads else self.experiment.defaults(data.kind)
+        methods = list(dict.fromkeys(request.methods or usual))
         self.request = replace(request, methods=methods)
         self._bench = Bench(self.request, data, learning, uploads or {})
 

@@ -9,7 +9,7 @@ class LearningSize(Experiment):
     """Moves one walker at a time from evaluation to learning, until the sides are equal."""
 
     title = "Learning size"
-    default_methods = (*PAPER_METHODS, "gei")
+    default_methods = PAPER_METHODS
     takes_uploads = True
 
     def cells(self, bench: Bench) -> list[Cell]:

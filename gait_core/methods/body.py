@@ -102,7 +102,7 @@ class Body:
 
     @cached_property
     def leg_m(self) -> np.ndarray:
-        return sum(self.length(*leg) for leg in each_side(("hip", "knee", "ankle"))) / np.float32(2)
+        return np.mean([self.length(*leg) for leg in each_side(("hip", "knee", "ankle"))], axis=0)
 
     @cached_property
     def height_m(self) -> np.ndarray:

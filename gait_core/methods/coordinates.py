@@ -50,7 +50,7 @@ def gaps_of(cycles: Batch, names: tuple[str, ...], by_landmark: bool) -> np.ndar
 
 def require_points(gaps: np.ndarray, names: Sequence[str]) -> None:
     if gaps.any():
-        lacking = ", ".join(name for name, gap in zip(names, gaps.any(axis=0), strict=True) if gap)
+        lacking = ", ".join(np.array(names)[np.any(gaps, axis=0)])
         count = gaps.any(axis=1).sum()
         raise GaitError(f"{count} of {len(gaps)} cycles lack what this method needs: {lacking}")
 
@@ -70,7 +70,7 @@ def shared_points(cycles: Batch) -> tuple[tuple[str, ...], bool]:
     lacking = cycles.per_cycle(gaps_of, names, by_landmark).any(axis=0)
     if lacking.all():
         raise GaitError("these cycles have no joint in common")
-    return tuple(name for name, gap in zip(names, lacking, strict=True) if not gap), by_landmark
+    return tuple(np.array(names)[~lacking].tolist()), by_landmark
 
 
 def _joint_at(skeleton: Skeleton, landmark: str) -> str:

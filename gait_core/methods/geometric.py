@@ -1,6 +1,6 @@
 """What the methods with features designed by hand share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -35,11 +35,11 @@ class BodyMethod(Method):
         return batch
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
-        return self._checked(cycles).per_cycle(_measure, type(self))
+        return self._checked(cycles).per_cycle(_measure, self.measure)
 
 
-def _measure(cycles: Batch, method: type[BodyMethod]) -> np.ndarray:
-    return np.ascontiguousarray(np.vstack(method.measure(cycles.once(Body)), dtype=np.float32).T)
+def _measure(cycles: Batch, measure: Callable[[Body], list[np.ndarray]]) -> np.ndarray:
+    return np.ascontiguousarray(np.vstack(measure(cycles.once(Body)), dtype=np.float32).T)
 
 
 class GeometricMethod(BodyMethod):

@@ -35,4 +35,4 @@ class LinearMethod(CoordinateMethod):
         return self
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
-        return (self._samples(Batch.of(cycles)) - self.mean_) @ self.projection_
+        return self._samples(Batch.of(cycles)) @ self.projection_ - self.mean_ @ self.projection_

@@ -39,5 +39,6 @@ def load_model(content: bytes) -> Method:
     if newer:
         raise GaitError("this model was saved by a later release; upgrade to open it")
     model = method(header["method"], **header["parameters"])
-    vars(model).update(header["learned"], **arrays)
+    for name, value in (header["learned"] | arrays).items():
+        setattr(model, name, value)
     return model

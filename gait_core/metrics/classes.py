@@ -41,7 +41,7 @@ class Classes:
                 block = self.space.between(rows, run)
                 np.fill_diagonal(block[:, rows.start - run.start :], 0)
                 allowed = self.takes[rows, None] != self.takes[run]
-                earlier = np.tri(*block.shape, rows.start - run.start, dtype=bool)
+                earlier = np.tri(len(block), block.shape[1], rows.start - run.start, dtype=bool)
                 yield rows, block, allowed, block[allowed & earlier]
 
     def count_genuine(self, tally: Tally) -> None:

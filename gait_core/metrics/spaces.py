@@ -38,7 +38,7 @@ class EuclideanSpace(Space):
         sample = np.sort(points[:: max(1, count // 31)], axis=0)
         self.scale = 2.0 ** int(np.frexp(float(points.max()) - float(points.min()))[1])
         precision = np.float32 if count >= _SINGLE_PRECISION_FROM else np.float64
-        self.terms = np.ones((count, size + 2), precision)
+        self.terms: np.ndarray = np.ones((count, size + 2), precision)
         np.divide(points - sample[len(sample) // 2], self.scale, out=self.terms[:, :size])
         self.terms[:, -1] = np.einsum("ij,ij->i", self.terms[:, :size], self.terms[:, :size])
 
@@ -55,6 +55,8 @@ class EuclideanSpace(Space):
 
 def space_of(templates: np.ndarray, order: np.ndarray, metric: Metric) -> Space:
     """The samples in `order`. With the metric "precomputed", `templates` holds their distances."""
+    if metric in ("seuclidean", "mahalanobis"):  # SciPy would fit these anew on each block
+        raise GaitError(f"for {metric} distances, whiten the templates or pass a distance matrix")
     if not callable(metric) and templates.dtype != np.float32:
         templates = templates.astype(np.float64, copy=False)
     if metric == "precomputed":

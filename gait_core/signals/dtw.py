@@ -37,7 +37,7 @@ def dtw_distances(probes: ArrayLike, gallery: ArrayLike | None = None) -> np.nda
         if gallery is None:
             distances[columns, rows] = block.T
 
-    with ThreadPoolExecutor(config.NUMBA_NUM_THREADS) as threads:
+    with ThreadPoolExecutor(config.NUMBA_NUM_THREADS) as threads:  # type: ignore[attr-defined]
         list(threads.map(fill, range(0, len(second), _LANES)))
     return distances
 

@@ -1,6 +1,6 @@
 """Metrics, methods and experiments."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from dtaidistance import dtw
@@ -10,12 +10,10 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import gait_core
 from gait_core.experiments import Dataset, Evaluation, Request
-from gait_core.experiments.base import PAPER_METHODS
+from gait_core.experiments.base import COSTLY_METHODS, PAPER_METHODS
 from gait_core.signals.dtw import dtw_distances
 from tests.benchmarks.harness import Work, case, unpacked
-from tests.studies import folder_walks, synthetic_walks
-
-COSTLY_METHODS = ("ahmed-dtw", "jiang", "krzeszowski", "kumar", "sedmidubsky")
+from tests.studies import folder_walks, rows_in_processes, synthetic_walks
 
 
 def scikit_learn_scores(templates, walkers):
@@ -28,10 +26,9 @@ def scikit_learn_scores(templates, walkers):
     metrics.davies_bouldin_score(templates, codes)
 
 
-@cache
 def kgbd():
     with unpacked("kgbd-001-064") as folder:
-        return Dataset.of(folder_walks(folder))
+        return folder_walks(folder)
 
 
 def synthetic(walkers):
@@ -59,7 +56,7 @@ def all_pairs_dtw(scale):
 
 @case("fit mmc against LDA")
 def fit_mmc(scale):
-    data = kgbd()
+    data = Dataset.of(kgbd())
     rows = data.rows_of(data.labels[: 9 * scale])
     cycles, walkers = [data.cycles[row] for row in rows], data.walkers[rows]
     samples = np.array([cycle.positions.ravel() for cycle in cycles])
@@ -96,7 +93,7 @@ for name in ("comparison", "learning-size", "missing-joints", "noise", "clustera
 @case("paper suite, against scikit-learn scoring one cell")
 def paper_suite(scale):
     """Multiply the ratio by the number of cells. The data does not scale, so repeats do."""
-    data, request = kgbd(), Request("paper-suite", repeats=1 + scale // 10)
+    data, request = Dataset.of(kgbd()), Request("paper-suite", repeats=1 + scale // 10)
     rows = data.rows_of(data.labels[9:])
     learning = len(data.cycles) - len(rows)
     model = gait_core.method("mmc").fit(data.cycles[:learning], data.walkers[:learning])
@@ -107,3 +104,9 @@ def paper_suite(scale):
         partial(scikit_learn_scores, templates, data.walkers[rows]),
         "scikit-learn, one cell",
     )
+
+
+@case("paper suite on two processes")
+def two_processes(scale):
+    run = partial(rows_in_processes, Request("paper-suite", repeats=1 + scale // 10), kgbd())
+    yield Work(partial(run, 2), f"{1 + scale // 10} repeats", partial(run, 1), "one process")

@@ -14,7 +14,7 @@ from gait_core.experiments.missing_joints import GROUPS, body_parts
 from gait_core.experiments.noise import AddNoise
 from gait_core.methods import METHODS, Batch
 from gait_core.skeletons import BODY
-from tests.studies import folder_walks, synthetic_walks
+from tests.studies import folder_walks, shuffled, synthetic_walks
 
 WALKS = synthetic_walks()
 DATA = Dataset.of(WALKS)
@@ -84,10 +84,8 @@ def test_the_common_skeleton_takes_away_what_bone_lengths_know():
 
 @pytest.mark.parametrize("name", METHODS)
 def test_shuffling_walkers_among_takes_sends_every_method_to_chance(name):
-    walks = synthetic_walks(20, 4, 3.5)
-    labels = np.random.default_rng(0).permutation([walk.walker for walk in walks]).tolist()
-    shuffled = {replace(w, walker=new): walks[w] for w, new in zip(walks, labels, strict=True)}
-    (row,) = rows(Dataset.of(shuffled), methods=[name], learning_walkers=5)
+    data = Dataset.of(shuffled(synthetic_walks(20, 4, 3.5)))
+    (row,) = rows(data, methods=[name], learning_walkers=5)
     assert row["roc_auc"] == pytest.approx(0.5, abs=0.1)
     assert row["rank1"] < row["chance_rank1"] + 0.12
 
