@@ -1,5 +1,6 @@
 """Settings. The defaults suit one laptop; GAIT_PORTAL_* variables turn it into a shared service."""
 
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -64,6 +65,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
+                "portal.pages.people.reminders",
             ]
         },
     }
@@ -94,12 +96,14 @@ if "postgresql" in DATABASES["default"]["ENGINE"]:
 CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
-    CACHES = {"default": env.cache_url_config(REDIS_URL)}
+    # Portals that share a Redis must not hear each other's jobs and frames.
+    PREFIX = f"gait-portal-{sha256(SECRET_KEY.encode()).hexdigest()[:12]}"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": f"{PREFIX}:"}
     # The pub/sub layer, because the core one drops viewers that idle.
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
+            "CONFIG": {"hosts": [REDIS_URL], "prefix": PREFIX},
         }
     }
 else:
@@ -142,6 +146,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 SESSION_COOKIE_NAME = "gait_portal_session"  # every site on localhost shares one cookie jar
@@ -181,7 +186,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "portal.api.rendering.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": env.str("REQUEST_RATE", "1000/second")},
+    "DEFAULT_THROTTLE_RATES": {"user": env.str("REQUEST_RATE", "500/second")},
     "EXCEPTION_HANDLER": "portal.api.conventions.answer_error",
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -190,6 +195,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"RecordingKindEnum": "portal.recordings.models.Recording.Kind"},
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",

@@ -30,3 +30,14 @@ def unpacked(data_folder, tmp_path_factory):
         return folder
 
     return unpack
+
+
+@pytest.fixture
+def postgres():
+    """The URL of an empty PostgreSQL database."""
+    if not (os.environ.get("GAIT_TEST_POSTGRES") and os.environ.get("GAIT_TEST_REDIS")):
+        pytest.skip("GAIT_TEST_POSTGRES and GAIT_TEST_REDIS do not name servers to test on")
+    from tests.hosting import scratch_database
+
+    with scratch_database() as url:
+        yield url

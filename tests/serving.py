@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cached_property
 
 import httpx
 import psutil
@@ -38,7 +39,10 @@ class Portal:
             **variables,
         }
         self.url = f"http://127.0.0.1:{self.port}"
-        self.api = self.client("owner")
+
+    @cached_property
+    def api(self):
+        return self.client("owner")
 
     def command_line(self, *arguments):
         return [sys.executable, "-m", "portal.management.main", *map(str, arguments)]
@@ -56,6 +60,7 @@ class Portal:
         return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=120)
 
     def start(self):
+        api = self.api  # first, so that `owner` is the administrator
         self.log = self.home / "serve.log"
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
@@ -64,7 +69,7 @@ class Portal:
                 stdout=log,
                 stderr=log,
             )
-        wait_for(lambda: self.process.poll() is not None or self.api.get("health/").is_success)
+        wait_for(lambda: self.process.poll() is not None or api.get("health/").is_success)
         assert self.process.poll() is None, self.log.read_text()
         return self
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -8,9 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from portal.api.conventions import MembersViewSet, StudyFilter, VisibleField
+from portal.api.downloads import FILE_RESPONSE, download
 from portal.recordings.editing import merge_walkers, rename_walker
 from portal.recordings.selectors import with_counts
 from portal.studies.models import Role, Walker
+from portal.workflows.dossier import dossier
 from portal.workflows.erase import erase_walker
 from portal.workflows.refresh import refresh_soon
 
@@ -54,6 +57,13 @@ class WalkerViewSet(
 
     def perform_destroy(self, walker: Walker) -> None:
         erase_walker(walker, self.request.user)
+
+    @extend_schema(responses=FILE_RESPONSE)
+    @action(detail=True)
+    def export(self, request: Request, pk: str) -> HttpResponse:
+        """All that is held on the walker, as one zip."""
+        walker = self.get_object()
+        return download(request, walker, f"walker-{walker.pk}.zip", dossier(walker, request.user))
 
     @extend_schema(request=MergeSerializer, responses={204: None})
     @action(["post"], detail=True)

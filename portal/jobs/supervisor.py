@@ -19,10 +19,6 @@ INTERVAL_S = 1
 THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
 
 
-def default_worker_count() -> int:
-    return min(os.cpu_count() or 1, 4)
-
-
 class WorkerProcess:
     def __init__(self, queues: Sequence[str]) -> None:
         self.queues = queues

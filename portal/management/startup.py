@@ -1,25 +1,25 @@
 """What the commands share."""
 
-import gc
+import os
 import threading
-from argparse import ArgumentTypeError
+import time
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from signal import SIGTERM, default_int_handler, signal
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-SLOW_IMPORTS = (
-    "portal.jobs.celery",
-    "portal.recordings.kinds.skeleton",
-    "gait_core.experiments",
-    "gait_core.identification",
-)
+from gait_core.errors import GaitError
+from portal.management.checks import STORAGE
+from portal.studies import files
+from portal.studies.models import Installation
 
 
 def migrate() -> None:
@@ -28,13 +28,35 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
+        with transaction.atomic():
+            if not Installation.objects.exists():
+                files.write(str(Installation.objects.create()), b"")
+    run_checks(STORAGE)
 
 
-def import_ahead() -> None:
-    """Spare the first requests their imports."""
-    for module in SLOW_IMPORTS:
-        import_module(module)
-    gc.freeze()  # or every full collection would walk all that was imported, in some request
+def run_checks(tag: str) -> None:
+    """Refuse to start where data would be lost."""
+    BaseCommand().check(tags=[tag], databases=["default"], include_deployment_checks=True)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Give an expected failure as one line, with no traceback."""
+    try:
+        yield
+    except ValidationError as error:
+        raise CommandError(error.messages[0]) from error
+    except (GaitError, OSError) as error:
+        raise CommandError(error) from error
+
+
+def add_workers_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers",
+        type=positive,
+        default=min(os.cpu_count() or 1, 4),
+        help="how many jobs run at once; one more worker takes only short jobs",
+    )
 
 
 def positive(text: str) -> int:
@@ -43,25 +65,17 @@ def positive(text: str) -> int:
     return int(text)
 
 
-@contextmanager
-def until_interrupted(*loops: Callable[[threading.Event], None]) -> Iterator[threading.Event]:
-    """Run loops in threads, and stop them all on Ctrl-C, on SIGTERM, or when one ends."""
+def run_together(*loops: Callable[[threading.Event], None]) -> None:
+    """Run loops in threads. Ctrl-C, SIGTERM or the end of any one stops them all."""
     stop = threading.Event()
-
-    def run(loop: Callable[[threading.Event], None]) -> None:
+    signal(SIGTERM, default_int_handler)
+    with ThreadPoolExecutor(len(loops)) as threads:
+        running = [threads.submit(loop, stop) for loop in loops]
         try:
-            loop(stop)
+            with suppress(KeyboardInterrupt):
+                while not any(loop.done() for loop in running):
+                    time.sleep(0.5)  # on Windows, Ctrl-C ends a sleep but not a wait for a thread
         finally:
             stop.set()
-
-    signal(SIGTERM, default_int_handler)
-    threads = [threading.Thread(target=run, args=[loop]) for loop in loops]
-    for thread in threads:
-        thread.start()
-    try:
-        with suppress(KeyboardInterrupt):
-            yield stop
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join()
+    for loop in running:
+        loop.result()

@@ -1,5 +1,6 @@
+import hmac
+
 from django.db import models
-from django.utils.crypto import salted_hmac
 
 from portal.jobs.models import Job
 from portal.limits import LABEL_LENGTH, PATH_LENGTH
@@ -24,7 +25,7 @@ class Upload(InStudy):
         return f"{self.study.folder}/incoming/{self.key}"
 
     def hashed(self, label: str) -> str:
-        return salted_hmac(str(self.key), label, algorithm="sha256").hexdigest()
+        return hmac.digest(self.key.bytes, label.encode(), "sha256").hex()
 
     def bars(self, position: int, label: str) -> bool:
         return bool(self.erased) and (position in self.erased or self.hashed(label) in self.erased)

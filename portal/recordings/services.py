@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from typing import Any
-from uuid import uuid4
 
 from django.db.models import Max
 
@@ -26,8 +25,7 @@ def printable(text: str) -> str:
 
 
 def store_original(source: SourceFile, data: bytes) -> None:
-    source.original = f"{source.study.folder}/originals/{uuid4().hex}"
-    files.write(source.original, data)
+    source.original = files.store(f"{source.study.folder}/originals", data, source.sha256)
 
 
 def remove_unused_files(study: Study) -> None:
@@ -43,8 +41,7 @@ def remove_unused_files(study: Study) -> None:
 
 def store_analysis(recording: Recording, analysis: Analysis, study: Study) -> None:
     """Write the recording's arrays, and set the fields that derive from them."""
-    recording.data = f"{study.folder}/recordings/{uuid4().hex}"
-    files.write(recording.data, analysis.data)
+    recording.data = files.store(f"{study.folder}/recordings", analysis.data)
     recording.revision = study.revision
     recording.fps, recording.frame_count = analysis.fps, analysis.frame_count
     recording.cycle_count = sum(not recording.excludes(*cycle) for cycle in analysis.cycles)

@@ -4,7 +4,9 @@ Write only while the study is locked, under `study.folder`, so that an erasure c
 file and none appears behind its back.
 """
 
+import hashlib
 import os
+import secrets
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,6 +28,22 @@ def path(name: str) -> Path:
 
 def write(name: str, data: bytes) -> None:
     default_storage.save(name, ContentFile(data))
+
+
+def store(folder: str, data: bytes, sha256: str = "") -> str:
+    """Write under a new name that holds the data's hash, by which `verify` checks it."""
+    name = f"{folder}/{sha256 or hashlib.sha256(data).hexdigest()}.{secrets.token_hex(4)}"
+    write(name, data)
+    return name
+
+
+def is_intact(name: str) -> bool:
+    """Whether a file that `store` wrote is still there, and the same."""
+    try:
+        with path(name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == path(name).stem
+    except OSError:
+        return False
 
 
 def read(name: str) -> bytes:

@@ -95,6 +95,15 @@ class Site(InStudy):
         return self.name
 
 
+class Installation(models.Model):
+    """One row. A file of this name in storage shows that a process has the portal's own volume."""
+
+    key = models.UUIDField(default=uuid4)
+
+    def __str__(self) -> str:
+        return f"portal-{self.key}"
+
+
 class ApiToken(models.Model):
     """Only the key's hash is kept, so a copy of the database opens nothing."""
 

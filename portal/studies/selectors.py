@@ -1,16 +1,19 @@
 """Who may see and do what. Every door asks here."""
 
 import hashlib
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
-from portal.studies.models import Membership, Role, Study
+from portal.studies.models import AuditEntry, Membership, Role, Study
 
+REMINDER_DAYS = 30
 Row = TypeVar("Row", bound=Model)
 
 
@@ -38,6 +41,22 @@ def get_visible(model: type[Row], pk: int, user: Any, role: Role = Role.VIEWER) 
     row = get_object_or_404(visible(model._default_manager.all(), user), pk=pk)
     require(role, row, user)
     return row
+
+
+def owned_studies(user: Any) -> QuerySet[Study]:
+    return Study.objects.filter(membership__user=user.pk, membership__role=Role.OWNER)
+
+
+def ending_studies(user: Any) -> QuerySet[Study]:
+    """Those that it is time for their owner to erase, or to extend."""
+    soon = timezone.localdate() + timedelta(days=REMINDER_DAYS)
+    return owned_studies(user).filter(ends_on__lte=soon).order_by("ends_on")
+
+
+def audit_log(user: Any) -> QuerySet[AuditEntry]:
+    """Owners read their studies' entries; administrators those of studies that were erased."""
+    readable = Q(study__in=owned_studies(user))
+    return AuditEntry.objects.filter(readable | Q(study=None) if user.is_staff else readable)
 
 
 def token_digest(key: str) -> str:

@@ -1,5 +1,6 @@
 """Remove uploaded bytes that no import will read."""
 
+import shutil
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -36,11 +37,13 @@ def drop_stalled_uploads() -> None:
 
 
 def drop_temporary_files() -> None:
-    """A web process that is killed leaves behind the request that it was receiving."""
+    """A process that is killed leaves behind the request, or the backup, that it was at."""
     for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
         with suppress(FileNotFoundError):
             if path.is_file() and _age_days(path) > 1 / 24:
                 path.unlink()
+            elif _age_days(path) > 1:
+                shutil.rmtree(path)
 
 
 def _age_days(path: Path) -> float:

@@ -1,0 +1,1 @@
+"""Users, tokens, members and the audit log."""

@@ -8,11 +8,10 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from tqdm import tqdm
 
-from gait_core.errors import GaitError
 from portal.jobs.heartbeat import Heartbeat
 from portal.jobs.models import Job
 from portal.jobs.runner import claim
-from portal.management.startup import migrate
+from portal.management.startup import migrate, plain_errors
 from portal.recordings.labels import labels_in_path, read_label_table
 from portal.studies.accounts import administrator
 from portal.studies.models import Study
@@ -36,13 +35,11 @@ class Command(BaseCommand):
 
     def handle(self, *, path: Path, study: str, user: str | None, **given: Any) -> None:
         found = files_under(path)
-        try:
+        with plain_errors():
             labels_in_path(given["labels"], "")
             table = (
                 read_label_table(given["label_table"].read_bytes()) if given["label_table"] else {}
             )
-        except (GaitError, OSError) as error:
-            raise CommandError(error) from error
         labels = {field: given[field] for field in ("walker", "site") if given[field]}
         options = Options(given["labels"], labels, table, given["fps"])
         migrate()

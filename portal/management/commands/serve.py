@@ -3,7 +3,6 @@ import sys
 import threading
 from argparse import ArgumentParser
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import uvicorn
@@ -11,8 +10,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from portal.jobs.supervisor import default_worker_count, supervise
-from portal.management.startup import import_ahead, migrate, positive, until_interrupted
+from portal.jobs.supervisor import supervise
+from portal.management.startup import add_workers_option, migrate, run_together
 from portal.management.web import SERVER_OPTIONS
 from portal.studies.accounts import administrator, sign_in_path
 from portal.workflows.first_start import offer_demo
@@ -27,12 +26,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument(
-            "--workers",
-            type=positive,
-            default=default_worker_count(),
-            help="how many jobs run at once; one more worker takes only short jobs",
-        )
+        add_workers_option(parser)
         parser.add_argument("--no-demo", action="store_true", help="create no demo study")
 
     def handle(self, *, port: int, workers: int, no_demo: bool, **options: Any) -> None:
@@ -56,9 +50,15 @@ class Command(BaseCommand):
         self.stdout.write("Stop it with Ctrl-C.")
         sys.stdout.flush()
 
-        server = uvicorn.Server(uvicorn.Config("portal.asgi:application", **SERVER_OPTIONS))
-        server.config.load()
-        import_module("portal.urls")
-        threading.Thread(target=import_ahead, daemon=True).start()
-        with until_interrupted(partial(supervise, workers), keep_house):
-            server.run([listener])
+        server = uvicorn.Server(uvicorn.Config(**SERVER_OPTIONS))
+        server.config.load()  # before the workers, which would take the processor from it
+        run_together(partial(serve_web, server, listener), partial(supervise, workers), keep_house)
+
+
+def serve_web(server: uvicorn.Server, listener: socket.socket, stop: threading.Event) -> None:
+    def exit_when_stopped() -> None:
+        stop.wait()
+        server.should_exit = True
+
+    threading.Thread(target=exit_when_stopped, daemon=True).start()
+    server.run([listener])

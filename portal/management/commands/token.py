@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
-from portal.management.startup import migrate
+from portal.management.startup import migrate, plain_errors
 from portal.studies.accounts import ensure_user, issue_token
 
 
@@ -17,7 +16,5 @@ class Command(BaseCommand):
 
     def handle(self, *, user: str, **options: Any) -> str:
         migrate()
-        try:
+        with plain_errors():
             return issue_token(ensure_user(user), "Command line")[1]
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from error

@@ -18,6 +18,11 @@ from portal.recordings.kinds.analysis import Analysis
 from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
 
+NO_CYCLES = (
+    "No pass shows the legs for a whole stride at a walking pace. If one should, check the frame "
+    "rate, and that the view is from the side."
+)
+
 
 def read(source: SourceFile, data: bytes, overrides: Overrides) -> list[Silhouettes]:
     with zipfile.ZipFile(BytesIO(data)) as archive:
@@ -38,7 +43,7 @@ def analyse(sequence: Silhouettes, exemplar: Any = None) -> Analysis:
         fps=sequence.fps,
         frame_count=sequence.frame_count,
         cycles=[(cycle.start, cycle.stop) for cycle in cycles],
-        no_cycles_reason="" if cycles else "No pass shows the whole walker for a whole stride.",
+        no_cycles_reason="" if cycles else NO_CYCLES,
         notes=sequence.notes,
         data=data.getvalue(),
     )

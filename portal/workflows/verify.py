@@ -1,0 +1,43 @@
+"""Find stored files that are missing, or no longer what was written."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from portal.identification.models import Extraction, GaitModel, Index
+from portal.recordings.models import Recording, SourceFile
+from portal.studies import files
+
+FILE_COLUMNS: list[tuple[Any, str]] = [
+    (SourceFile, "original"),
+    (Recording, "data"),
+    (GaitModel, "file"),
+    (Index, "file"),
+    (Index, "map_file"),
+    (Extraction, "file"),
+]
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    model: Any
+    column: str
+    pk: int
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.name}, the {self.column} of {self.model._meta.verbose_name} {self.pk}"
+
+
+def stored_files() -> list[StoredFile]:
+    return [
+        StoredFile(model, column, pk, name)
+        for model, column in FILE_COLUMNS
+        for pk, name in model.objects.values_list("pk", column)
+        if name
+    ]
+
+
+def is_damaged(file: StoredFile) -> bool:
+    """One that a running portal has replaced or erased meanwhile is not."""
+    still_named = file.model.objects.filter(pk=file.pk, **{file.column: file.name})
+    return not files.is_intact(file.name) and still_named.exists()
