@@ -9,7 +9,7 @@ import numpy as np
 from gait_core.cleaning import clean
 from gait_core.errors import GaitError, NotMotionError, ReadError
 from gait_core.formats import FORMATS, Format, Source
-from gait_core.formats.amc import choose_skeleton, is_skeleton_file
+from gait_core.formats.asf_choice import choose_skeleton, is_skeleton_file
 from gait_core.motion import NO_OVERRIDES, Motion, Overrides
 
 __all__ = ["FORMATS", "choose_skeleton", "is_skeleton_file", "read", "read_all", "read_bytes"]

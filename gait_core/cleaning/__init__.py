@@ -6,6 +6,7 @@ import numpy as np
 
 from gait_core.cleaning.body import sample
 from gait_core.cleaning.gaps import fill_gaps, without_absurd_points
+from gait_core.cleaning.landmarks import with_mapping_notes
 from gait_core.cleaning.levelling import level
 from gait_core.cleaning.sides import repair_swaps, right_handed
 from gait_core.cleaning.timing import at_a_steady_rate
@@ -14,11 +15,11 @@ from gait_core.cleaning.upright import UP_AXES, find_up_axis, moved
 from gait_core.errors import GaitError
 from gait_core.formats.capture import Capture, origin_as_missing
 from gait_core.motion import NO_OVERRIDES, Motion, Note, Overrides
-from gait_core.skeletons import SIDES, remap
+from gait_core.skeletons import remap
 
 __all__ = ["UNITS", "UP_AXES", "Capture", "clean"]
 
-_LEGS = [f"{side}_{part}" for side in SIDES for part in ("hip", "knee", "ankle")]
+_LEAST_FPS, _MOST_FPS = 0.1, 20_000
 
 
 @np.errstate(all="ignore")  # missing points are NaN, and absurd ones overflow
@@ -27,6 +28,7 @@ def clean(capture: Capture, overrides: Overrides = NO_OVERRIDES) -> Motion:
     _check(overrides)
     motion = _as_motion(capture, overrides)
     if capture.is_clean:
+        motion = without_absurd_points(motion)
         motion = to_metres(motion, None, overrides.unit) if overrides.unit else motion
         return moved(motion, UP_AXES[overrides.up_axis]) if overrides.up_axis else motion
     motion = to_metres(motion, capture.unit if capture.unit in UNITS else None, overrides.unit)
@@ -67,7 +69,8 @@ def _as_motion(capture: Capture, overrides: Overrides) -> Motion:
     if capture.confidence is not None and not capture.is_clean:
         positions = np.where(capture.confidence[..., None] > 0, positions, np.float32("nan"))
     capture = at_a_steady_rate(replace(capture, positions=positions), overrides.fps)
-    assert capture.fps is not None
+    if capture.fps is None or not _LEAST_FPS <= capture.fps <= _MOST_FPS:
+        raise GaitError(f"its frame rate must be from {_LEAST_FPS:g} to {_MOST_FPS:,} Hz")
     skeleton = remap(capture.skeleton, overrides.mapping) if overrides.mapping else capture.skeleton
     motion = Motion(
         capture.positions,
@@ -80,14 +83,4 @@ def _as_motion(capture: Capture, overrides: Overrides) -> Motion:
         capture.labelled_events,
         capture.clock_s,
     )
-    if capture.is_clean and not overrides.mapping:
-        return motion
-    motion = replace(motion, notes=tuple(n for n in motion.notes if not _asks_for_a_mapping(n)))
-    if lacking := [name.replace("_", " ") for name in _LEGS if name not in skeleton.landmarks]:
-        text = f"No joint is known to be the {', '.join(lacking)}. Map them to find gait cycles."
-        motion = motion.noting(Note("mapping", text, "warning"))
-    return motion
-
-
-def _asks_for_a_mapping(note: Note) -> bool:
-    return (note.topic, note.level) == ("mapping", "warning")
+    return motion if capture.is_clean and not overrides.mapping else with_mapping_notes(motion)

@@ -18,7 +18,7 @@ def without_absurd_points(motion: Motion) -> Motion:
     positions = motion.positions
     if max(np.fmax.reduce(positions, None), -np.fmin.reduce(positions, None)) < _FARTHEST_M:
         return motion
-    is_absurd = lengths(positions) > _FARTHEST_M
+    is_absurd = (np.abs(positions) > _FARTHEST_M).any(axis=2)
     if not is_absurd.any():
         return motion
     text = f"{is_absurd.sum():,} points lie kilometres away, and count as missing."

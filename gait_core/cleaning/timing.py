@@ -13,6 +13,7 @@ _SENSOR_RATES = (30.0, 15.0)
 _HOLE = 1.75  # frames: a longer step has lost one
 _JITTER = 0.3  # of a frame: a time stamp this near its place is left there
 _LONGEST_PAUSE_S = 60.0
+_MOST_GROWTH = 50
 _CLOCK_RESET_S = 1.0
 _CLOCK_PERIODS_S = (60, 3600, 86_400)  # some logs keep only the seconds, minutes or time of day
 
@@ -22,8 +23,8 @@ def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Captu
     if capture.times_s is not None and np.isfinite(capture.times_s).any():
         capture = replace(capture, clock_s=float(capture.times_s[np.isfinite(capture.times_s)][0]))
     if chosen_fps is not None:
-        notes = tuple(note for note in capture.notes if note.topic != "fps")
-        return replace(capture, fps=float(chosen_fps), times_s=None, notes=notes)
+        kept = tuple(note for note in capture.notes if note.topic != "fps")
+        return replace(capture, fps=float(chosen_fps), times_s=None, notes=kept)
     if capture.times_s is None or len(capture.times_s) < 2:
         if capture.fps is not None:
             return capture
@@ -37,6 +38,8 @@ def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Captu
     else:
         fps = _usual_rate_near(fps)
         count = round(times_s[-1] * fps) + 1
+        if count > _MOST_GROWTH * len(frames) + _LONGEST_PAUSE_S * _USUAL_FPS:
+            raise GaitError("its time stamps are too uneven to resample: give its frame rate")
         check_size(count, len(capture.skeleton.joints))
         capture = _blend(_take(capture, frames), _places(times_s, fps, count))
         text = f"The frames came at uneven times, and are resampled to {fps:g} Hz."

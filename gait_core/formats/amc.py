@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from gait_core.motion import Note
 from gait_core.skeletons import map_rig
 
 _FIRST_FRAME = re.compile(rb"^[ \t]*\d+[ \t\r]*\n(?:[ \t\r]*\n){0,9}[ \t]*[A-Za-z]", re.MULTILINE)
+_NEEDS_ASF = "it needs its walker's skeleton: an ASF file named as it begins (07.asf for 07_01.amc)"
 _STATED_RATE = re.compile(r":SAMPLES-PER-SECOND\s+([1-9]\d{0,3}(?:\.\d+)?)", re.IGNORECASE)
 
 
@@ -25,52 +25,9 @@ def recognises(source: Source) -> bool:
     return bool(has_root and _FIRST_FRAME.search(source.head.encode()))
 
 
-def is_skeleton_file(name: str) -> bool:
-    return name.lower().endswith(".asf")
-
-
-def choose_skeleton(amc_path: str, asf_paths: Sequence[str]) -> str | None:
-    """The ASF that belongs to an AMC, or None where none surely does.
-
-    That is one whose name the AMC's begins with (`07.asf` for `07_01.amc`), in the nearest folder.
-    Failing that, it is the only ASF of the AMC's own folder, unless their names are at odds.
-    """
-    amc = PurePosixPath(amc_path)
-    candidates = [PurePosixPath(path) for path in asf_paths]
-    beside = [asf for asf in candidates if asf.parent == amc.parent]
-    named = [asf for asf in candidates if _is_named_after(amc.stem, asf.stem)]
-    chosen = (
-        sorted((asf for asf in named if asf in beside), key=lambda asf: len(asf.stem))[-1:]
-        # Elsewhere, only a number makes a name a walker's own: any folder may have a `walk.asf`.
-        or [asf for asf in named if _number(asf.stem) and not _rival_folders(amc, asf)]
-        or [asf for asf in beside if len(beside) == 1 and _may_share(amc, asf)]
-    )
-    return asf_paths[candidates.index(chosen[0])] if len(chosen) == 1 else None
-
-
-def _is_named_after(trial: str, walker: str) -> bool:
-    boundary = r"(?!\d)" if walker[-1:].isdigit() else "(?![a-z])"
-    return re.match(re.escape(walker) + boundary, trial, re.IGNORECASE) is not None
-
-
-def _number(name: str) -> list[int]:
-    return [int(digits) for digits in re.findall(r"\d{1,18}", name)[:1]]
-
-
-def _rival_folders(amc: PurePosixPath, asf: PurePosixPath) -> bool:
-    own, other = _number(amc.parent.name), _number(asf.parent.name)
-    return bool(own and other and own != other)
-
-
-def _may_share(amc: PurePosixPath, asf: PurePosixPath) -> bool:
-    """Whether nothing in the AMC's name, as in `08_01` or `s08_walk`, points to another walker."""
-    walker = re.match(r"\D*\d+(?=[-_ ].)", amc.stem)
-    return walker is None or _number(walker[0]) == (_number(asf.stem) or _number(asf.parent.name))
-
-
 def read(source: Source) -> list[Capture]:
     if source.skeleton is None:
-        raise MissingSkeletonError(source.name, "it needs its walker's skeleton, an ASF file")
+        raise MissingSkeletonError(source.name, _NEEDS_ASF)
     asf = read_asf(source.skeleton)
     start = _FIRST_FRAME.search(source.text)
     assert start is not None

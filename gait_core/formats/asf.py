@@ -42,11 +42,12 @@ class Asf:
                 link.axes = self.bones[bone.parent].axes.T @ bone.axes
                 link.tip = (bone.vector @ bone.axes).tolist()
             if bone.name in first_columns:
-                for column, (kind, letter) in enumerate(bone.channels, first_columns[bone.name]):
-                    if kind == "r":  # the first listed is applied first, so it is innermost
-                        link.turns.insert(0, ("xyz".index(letter), column))
+                for column, channel in enumerate(bone.channels, first_columns[bone.name]):
+                    axis = "xyz".index(channel[1])
+                    if channel[0] == "r":  # the first listed is applied first, so it is innermost
+                        link.turns.insert(0, (axis, column))
                     else:
-                        link.moves["xyz".index(letter)] = column
+                        link.moves[axis] = column
             links.append(link)
         return links
 

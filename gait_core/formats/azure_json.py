@@ -25,8 +25,9 @@ def read(source: Source) -> list[Capture]:
         check_size(len(document["frames"]), len(joints))
         tracks = defaultdict(list)
         for frame in document["frames"]:
-            for body, points in frame.get("bodies") or ():
-                tracks[body].append((float(frame["timestamp_usec"]) / 1e6, points))
+            time_s = float(frame["timestamp_usec"]) / 1e6
+            for body in frame.get("bodies") or ():
+                tracks[str(body["body_id"])].append((time_s, body["joint_positions"]))
     except json.JSONDecodeError as error:
         raise source.error(f"it is cut short or not JSON: {error.msg}", error.lineno) from None
     except (
@@ -61,5 +62,6 @@ def read(source: Source) -> list[Capture]:
 def _compact(node: dict[str, Any]) -> Any:
     """Shrink each body as it is parsed: Python's lists of floats take ten times the memory."""
     if "joint_positions" in node:
-        return str(node["body_id"]), np.array(node["joint_positions"], np.float32)
+        points = np.array(node["joint_positions"], np.float32)
+        return {"body_id": node["body_id"], "joint_positions": points}
     return node

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,12 +47,24 @@ def read(source: Source) -> list[Capture]:
             Note("frames", "The first frame is a reference pose, and is left out.", "repaired"),
         )
     fps = _rate(source, motion[2].decode())
-    names = distinct(link.name for link in links)
-    if fps == 120 and _CMU_JOINTS.intersection(names) and is_cmu_at_60_hz(source.name):
+    if fps == 120 and is_cmu_at_60_hz(source.name) and _CMU_JOINTS & {j.name for j in links}:
         fps = 60.0
         notes += (Note("fps", "60 Hz, as CMU lists this trial, though the file says 120 Hz."),)
-    skeleton = map_rig(names, tuple(link.parent for link in links))
-    return [Capture(positions, skeleton, fps, up_axis="y", notes=notes)]
+    roots = [index for index, link in enumerate(links) if link.parent < 0]
+    return [
+        Capture(
+            positions[:, start:stop],
+            map_rig(
+                distinct(link.name for link in links[start:stop]),
+                tuple(max(link.parent - start, -1) for link in links[start:stop]),
+            ),
+            fps,
+            up_axis="y",
+            body=str(body) if len(roots) > 1 else "",
+            notes=notes,
+        )
+        for body, (start, stop) in enumerate(pairwise([*roots, len(links)]), 1)
+    ]
 
 
 def _hierarchy(source: Source, text: str) -> tuple[list[Link], int]:
@@ -81,8 +94,8 @@ def _obey(keyword: str, words: list[str], links: list[Link], inside: list[int], 
         links.append(Link(f"{links[inside[-1]].name} end site", inside[-1]))
     elif keyword == "{" and len(links) - 1 > inside[-1]:
         inside.append(len(links) - 1)
-    elif keyword == "}":
-        del inside[1:][-1], inside[-1]
+    elif keyword == "}" and len(inside) > 1:
+        inside.pop()
     elif keyword == "OFFSET":
         x, y, z = (float(word.replace(",", ".")) for word in words)
         links[inside[-1]].offset = (x, y, z)

@@ -11,11 +11,8 @@ from gait_core.formats.source import Source
 from gait_core.motion import LabelledEvent, Note
 
 _OUTPUT_LISTS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
-_NOT_A_MARKER = re.compile(
-    r"(Angles?|Forces?|Moments?|Powers?|GRF|CentreOfMass\w*)$"
-    r"|^(PEL|HED|TRX|[LR](FE|TI|FO|TO|CL|HU|RA|HN))[OALP]$"  # the axes of Plug-in Gait's bones
-    r"|^\*\d+$"  # unlabelled
-)
+_OUTPUT_OR_UNLABELLED = re.compile(r"(Angles?|Forces?|Moments?|Powers?|GRF|CentreOfMass\w*|\*\d+)$")
+_BONE_AXIS = re.compile(r"(PEL|HED|TRX|[LR](FE|TI|FO|TO|CL|HU|RA|HN))[OALP]")  # of Plug-in Gait
 _SIDED_EVENT = re.compile(r"([LR])(HS|TO|FS|FO|ON|OFF)")
 
 
@@ -52,7 +49,8 @@ def _marker_columns(file: C3dFile, labels: list[str]) -> list[int]:
         column
         for column, (label, marker) in enumerate(zip(labels, plain, strict=True))
         if label not in outputs
-        and not (_NOT_A_MARKER.search(marker) and (has_bone_axes or not marker.isupper()))
+        and not _OUTPUT_OR_UNLABELLED.search(marker)
+        and not (has_bone_axes and _BONE_AXIS.fullmatch(marker))
     ]
 
 

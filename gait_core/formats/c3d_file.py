@@ -28,6 +28,7 @@ class C3dFile:
     data: bytes
     parameters: dict[str, list[Any]]  # "GROUP:NAME" -> its values, flat
     rate: float
+    stated_frames: int  # by the parameters, which some writers keep better than the header
     scale: float  # negative where the samples are floats
 
     @classmethod
@@ -54,7 +55,8 @@ class C3dFile:
                 }
             except (OSError, RuntimeError, ValueError, IndexError):
                 raise GaitError("its parameters are damaged") from None
-        return cls(data, parameters, native.header().frameRate(), native.header().scaleFactor())
+        header = native.header()
+        return cls(data, parameters, header.frameRate(), header.nbFrames(), header.scaleFactor())
 
     def joined(self, name: str) -> list[Any]:
         """A parameter with its continuations, since each holds at most 255 values."""
@@ -91,6 +93,8 @@ class C3dFile:
 
     def _frame_count(self, room: int) -> int:
         stated = (self._word(5) - self._word(4) + 1) % _WORD_RANGE
+        if 0 < self.stated_frames <= room and not self.stated_frames < stated <= room:
+            stated = self.stated_frames
         if self._word(5) == _WORD_RANGE - 1 or room >= _WORD_RANGE:  # 16 bits could not hold it
             actual = self._long("TRIAL:ACTUAL_END_FIELD") - self.first_frame + 1
             counts = [actual, *self.parameters.get("POINT:LONG_FRAMES", ())]

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from gait_core.formats.rows import WORD, Rows
+from gait_core.formats.rows import Rows
 from gait_core.motion import Note
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9}
@@ -14,7 +14,7 @@ _USUAL_STEP_S = 1 / 30
 
 def readings(rows: Rows, column: int) -> np.ndarray:
     """A column of numbers as it is, or one of times of day as seconds."""
-    if rows.values[rows.starts[0] + column] != WORD:
+    if ":" not in rows.cell(0, column):
         return rows.numbers(np.array([column]))[:, 0]
     cells, codes = rows.labels(column)
     seconds = np.empty(len(cells))
@@ -29,8 +29,9 @@ def readings(rows: Rows, column: int) -> np.ndarray:
 def in_seconds(clock: np.ndarray, unit: str | None) -> tuple[np.ndarray | None, tuple[Note, ...]]:
     """One body's times, or None where the clock is too coarse or counts frames."""
     steps = np.abs(np.diff(clock))
+    steps = steps[np.isfinite(steps)]
     step = np.median(steps) if len(steps) else 0.0
-    if not 0 < step < np.inf or (step == 1 and unit is None):
+    if not step or (step == 1 and unit is None):
         return None, ()
     if unit in _SECONDS:
         return clock * _SECONDS[unit], ()
@@ -39,3 +40,12 @@ def in_seconds(clock: np.ndarray, unit: str | None) -> tuple[np.ndarray | None, 
         "fps", f"The time stamps are read as {'100 ns ticks' if unit == 'ticks' else unit}."
     )
     return clock * _SECONDS[unit], () if unit == "s" else (note,)
+
+
+def from_frame_numbers(numbers: np.ndarray) -> tuple[np.ndarray | None, tuple[Note, ...]]:
+    """Times that keep the holes in a count of frames, or None if it has none."""
+    steps = np.diff(numbers)
+    if not (steps >= 1).all() or (steps == 1).all() or steps.min() > 1:
+        return None, ()
+    note = Note("fps", "The file has frame numbers but no time stamps, so 30 Hz is assumed.")
+    return (numbers - numbers[0]) * _USUAL_STEP_S, (note,)

@@ -25,6 +25,7 @@ _ROLES = {
     "joint": re.compile(r"joints?(id|index|idx|name|type|number)?|name|landmark|keypoint|marker"),
 }
 _MOST_EXTRA_COLUMNS = 3
+_LONGEST_NAME = 100
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Columns:
 def from_header(header: Sequence[str]) -> Columns | None:
     columns = Columns()
     fields: dict[str, dict[str, int]] = defaultdict(dict)
-    for index, cell in enumerate(header):
+    for index, cell in enumerate(cell[:_LONGEST_NAME] for cell in header):
         unit = _UNIT.search(cell)
         name, unit_name = _UNIT.sub("", cell), unit and (unit[1] or unit[2]).lower()
         plain = re.sub(r"[\W_]", "", name.lower())
@@ -78,7 +79,7 @@ def merged_header(names: Sequence[str], axes: Sequence[str]) -> list[str]:
 
 def from_values(sample: np.ndarray) -> Columns | None:
     """The columns of a Kinect table, from its first (rows, columns)."""
-    is_whole = (sample == np.round(sample)).all(axis=0)  # words count as whole
+    is_whole = ~(np.abs(sample - sample.round()) > 0).any(axis=0)  # as are words and blanks
     return _wide(sample, is_whole) or _long(sample, is_whole)
 
 
@@ -131,11 +132,11 @@ def _roles(sample: np.ndarray, is_whole: np.ndarray, extra: Sequence[int]) -> di
     roles: dict[str, int] = {}
     for column in extra:
         values = sample[:, column]
-        steps = np.diff(values)
+        steps = np.diff(values[np.isfinite(values)])
         rises = steps[steps > 0]
         if (values == WORD).all():
             role = "time"
-        elif (steps < 0).mean() < 0.02 and len(rises) >= max(1, len(steps) // 40):
+        elif (steps < 0).sum() <= len(steps) // 20 and len(rises) >= max(1, len(steps) // 40):
             role = "frame" if is_whole[column] and np.median(rises) == 1 else "time"
         elif is_whole[column] or len(sample) == 1:
             role = "body"

@@ -10,17 +10,19 @@ from gait_core.formats.source import Source
 from gait_core.skeletons.kinect import as_kinect
 
 _JOINTS = 20
-_FIRST_ROW = re.compile(r'^[ \t"]*Head[ "]*[;,\t| ][ \t"]*[-+.,\d].*', re.MULTILINE | re.IGNORECASE)
+_FIRST_ROWS = re.compile(
+    r"^\W{0,9}Head.*\n\W{0,99}(Shoulder-Center.*)", re.MULTILINE | re.IGNORECASE
+)
 
 
 def recognises(source: Source) -> bool:
-    return bool(_FIRST_ROW.search(source.head)) and "shoulder-center" in source.head.lower()
+    return _FIRST_ROWS.search(source.head) is not None
 
 
 def read(source: Source) -> list[Capture]:
-    first = _FIRST_ROW.search(source.head)
+    first = _FIRST_ROWS.search(source.head)
     assert first is not None
-    rows, notes = Rows.of(source, delimiter_of(first[0]), source.offset_of(first)).whole(4)
+    rows, notes = Rows.of(source, delimiter_of(first[1]), source.offset_of(first)).whole(4)
     frame_count, spare = divmod(len(rows), _JOINTS)
     check_size(frame_count, _JOINTS)
     joints = tuple(rows.cells(row)[0] for row in range(_JOINTS))

@@ -13,31 +13,42 @@ from gait_core.skeletons.mapping import find, index_by_meaning
 from gait_core.skeletons.names import distinct
 from gait_core.skeletons.vocabulary import ASIS, HIP_CENTRE, PSIS, SACRUM
 
-_LANDMARKS_OF_A_PERSON = 4
+_LEAST_LANDMARKS = 5  # of a person
 # From midway between the front pelvis markers, in pelvis widths (Bell, Pedersen and Brand, 1990).
 _HIP_BACK, _HIP_DOWN, _HIP_OUT = 0.19, 0.30, 0.36
 
 
-def people_in(labels: Sequence[str]) -> dict[str, dict[int, str]]:
-    """For each `subject:` prefix that is a person's, its columns and their plain labels.
+def _people_in(labels: Sequence[str]) -> dict[str, dict[int, str]]:
+    """For each prefix that is a person's, as in `name:LFHD`, its columns and their plain labels.
 
     Prefixes are often people's names, so they must go no further than the reader.
     """
+    plain = [label.rpartition(":")[2] for label in labels]
+    if plain != list(labels):
+        people = _people([label.rpartition(":") for label in labels])
+    else:
+        splits = (
+            [split(label, "_") for label in labels] for split in (str.rpartition, str.partition)
+        )
+        people = next((found for found in map(_people, splits) if found and "" not in found), {})
+    return people or {"": dict(enumerate(plain))}
+
+
+def _people(parts: Sequence[tuple[str, str, str]]) -> dict[str, dict[int, str]]:
     groups: dict[str, dict[int, str]] = defaultdict(dict)
-    for column, label in enumerate(labels):
-        subject, _, marker = label.rpartition(":")
+    for column, (subject, _, marker) in enumerate(parts):
         groups[subject][column] = marker
-    people = {
+    return {
         subject: markers
         for subject, markers in groups.items()
-        if len(map_points(distinct(markers.values())).landmarks) >= _LANDMARKS_OF_A_PERSON
+        if len(markers) >= _LEAST_LANDMARKS
+        and len(map_points(distinct(markers.values())).landmarks) >= _LEAST_LANDMARKS
     }
-    return people or {"": {c: label.rpartition(":")[2] for c, label in enumerate(labels)}}
 
 
 def bodies_of(whole: Capture) -> dict[str, Capture]:
     """Split a capture of unmapped points by subject prefix, and map each person's."""
-    people = people_in(whole.skeleton.joints)
+    people = _people_in(whole.skeleton.joints)
     check_size(len(whole.positions), len(whole.skeleton.joints), len(people))
     if strays := len(whole.skeleton.joints) - sum(map(len, people.values())):
         note = Note("markers", f"{strays} points that belong to no person are left out.")
@@ -91,7 +102,7 @@ def _with_hip_centres(capture: Capture, unseen: frozenset[str]) -> Capture:
         upward = -upward
     between = middle - _HIP_BACK * forward - _HIP_DOWN * upward
     hips = np.stack([between + _HIP_OUT * leftward, between - _HIP_OUT * leftward], axis=1)
-    note = Note("mapping", "The hip centres are computed from the pelvis markers.")
+    note = Note("markers", "The hip centres are computed from the pelvis markers.")
     return replace(
         capture,
         positions=np.concatenate([capture.positions, hips], axis=1),

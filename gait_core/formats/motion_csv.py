@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def to_csv(motion: Motion) -> bytes:
     top = io.StringIO()
     csv.writer(top, lineterminator="\n").writerows(
         [as_text_cell(re.sub(r"[\r\n]", " ", c)) if isinstance(c, str) else c for c in row]
-        for row in (*_description(motion), header)
+        for row in [*_description(motion), header]
     )
     file = io.BytesIO()
     file.write(top.getvalue().encode())
@@ -48,7 +49,7 @@ def to_csv(motion: Motion) -> bytes:
     return file.getvalue()
 
 
-def _description(motion: Motion) -> Iterator[list[str | float]]:
+def _description(motion: Motion) -> Iterator[Sequence[object]]:
     yield [_TITLE, VERSION]
     yield ["# fps", float(motion.fps)]
     yield ["# frames", motion.frame_count]
@@ -62,7 +63,7 @@ def _description(motion: Motion) -> Iterator[list[str | float]]:
         yield ["# bone", motion.joints[parent], motion.joints[child]]
     for landmark, weights in motion.skeleton.landmarks.items():
         yield from (["# landmark", landmark, joint, weight] for joint, weight in weights.items())
-    yield from (["# note", note.topic, note.text, note.level] for note in motion.notes)
+    yield from (["# note", note.topic, note.level, note.text] for note in motion.notes)
     yield from (["# event", e.label, e.side, e.time_s] for e in motion.labelled_events)
 
 
@@ -108,6 +109,7 @@ def _capture(
     for landmark, joint, weight, *_ in facts["# landmark"]:
         landmarks.setdefault(landmark, {})[joint] = number(weight)
     bones = tuple((joints.index(a), joints.index(b)) for a, b, *_ in facts["# bone"])
+    described: list[Any] = facts["# note"]
     sensors = [np.array([number(cell) for cell in row[:3]]) for row in facts["# sensor_position"]]
     return exported_capture(
         np.ascontiguousarray(values[..., :3]),
@@ -116,7 +118,7 @@ def _capture(
         values[..., 3] if values.shape[2] > 3 else None,
         sensors[0] if sensors else None,
         facts["# body"][0][0].removeprefix("'") if facts["# body"] else "",
-        [*(Note(row[0], row[1], row[2]) for row in facts["# note"]), *notes],  # type: ignore[arg-type]
+        [*(Note(topic, level=level, text=text) for topic, level, text, *_ in described), *notes],
         [LabelledEvent(label, side, number(time)) for label, side, time, *_ in facts["# event"]],
         number(facts["# clock_s"][0][0]) if facts["# clock_s"] else None,
     )

@@ -49,7 +49,7 @@ def to_npz(motion: Motion) -> bytes:
         for name, value in arrays.items():
             if value is not None:
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
-                    np.save(member, value, allow_pickle=False)
+                    np.save(member, np.asarray(value), allow_pickle=False)
     return file.getvalue()
 
 

@@ -1,11 +1,13 @@
 """Rows of cells, shared by every text format, so that all accept and refuse the same things."""
 
 import csv
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gait_core.errors import ReadError
 from gait_core.formats.capture import MAX_POINTS
@@ -16,6 +18,8 @@ WORD = np.inf  # the value of a cell that is neither a number nor blank
 BLANKS = 0  # as a delimiter: any run of spaces and tabs
 CUT_SHORT = Note("frames", "The last frame was cut short, and is left out.", "repaired")
 _MISSING = {"nan", "-nan", "-nan(ind)", "na", "n/a", "#n/a", "null", "none", "inf", "-inf"}
+_HALF_A_NUMBER = re.compile(r"([\s,;][-+]\.?|\d[eE][-+]?)\Z")
+_CHUNK_BYTES = 1 << 20
 _MAX_CELLS = 4 * MAX_POINTS
 
 
@@ -40,12 +44,7 @@ class Rows:
 
         text = source.text if source.text.endswith(b"\n") else source.text + b"\n"
         characters = np.frombuffer(text, np.uint8, offset=offset)
-        line_count = np.count_nonzero(characters == ord("\n"))
-        if delimiter:
-            cell_count = line_count + np.count_nonzero(characters == ord(delimiter))
-        else:
-            is_blank = characters <= ord(" ")
-            cell_count = np.count_nonzero(is_blank[1:] > is_blank[:-1])
+        line_count, cell_count = _counts(characters, delimiter)
         if cell_count > _MAX_CELLS or line_count > MAX_POINTS:
             raise source.error(f"it is past the limit of {MAX_POINTS:,} points")
         values, keys = np.empty(cell_count), np.empty(cell_count, np.int32)
@@ -78,14 +77,19 @@ class Rows:
     def whole(self, width: int | np.ndarray) -> tuple[Self, tuple[Note, ...]]:
         """Insist on `width` cells in each row. Only the last may fall short, and is dropped."""
         wrong = np.flatnonzero((self.widths < width) | (self.filled > width))
-        if not len(wrong):
-            return self, ()
-        row = wrong[0]
-        expected = np.broadcast_to(width, len(self))[row]
-        if row == len(self) - 1 and self.widths[row] < expected:
-            return self[:-1], (CUT_SHORT,)
-        found = self.widths[row] if self.widths[row] < expected else self.filled[row]
-        raise self.error(row, f"the row has {found} values where {expected} are expected")
+        expected = np.broadcast_to(width, len(self))
+        is_cut = len(self) > 0 and (self.widths[-1] < expected[-1] or self._ends_within_a_row())
+        if len(wrong) and not (is_cut and wrong[0] == len(self) - 1):
+            row = wrong[0]
+            found = self.widths[row] if self.widths[row] < expected[row] else self.filled[row]
+            raise self.error(row, f"the row has {found} values where {expected[row]} are expected")
+        return (self[:-1], (CUT_SHORT,)) if is_cut else (self, ())
+
+    def _ends_within_a_row(self) -> bool:
+        """Whether the text breaks off in its last number, or just before it."""
+        tail = self.source.text[-3:].decode(errors="ignore")
+        is_last_blank = self.widths[-1] == self.filled[-1] + 1 == self.filled[0]
+        return bool(_HALF_A_NUMBER.search(tail) or (is_last_blank and tail[-1:] == self.delimiter))
 
     def numbers(self, columns: np.ndarray) -> np.ndarray:
         """(rows, columns) of whole rows, with NaN for cells that are blank or say so."""
@@ -108,12 +112,28 @@ class Rows:
         return names, firsts.argsort().argsort()[codes]
 
     def grid(self, columns: np.ndarray) -> np.ndarray:
+        """(rows, columns) as scanned: where they are evenly spaced, a view of `values`."""
         if not len(self):
             return np.empty((0, len(columns)))
-        windows = np.lib.stride_tricks.sliding_window_view(self.values, columns.max() + 1)
-        if (np.diff(columns) == 1).all():
-            return windows[self.starts, columns[0] :]
-        return windows[self.starts][:, columns]
+        windows = sliding_window_view(self.values, columns.max() + 1, writeable=True)
+        return windows[_as_slice(self.starts)][:, _as_slice(columns)]
+
+
+def _as_slice(indices: np.ndarray) -> slice | np.ndarray:
+    steps = np.diff(indices)
+    is_even = len(steps) and steps[0] > 0 and (steps == steps[0]).all()
+    return slice(indices[0], indices[-1] + 1, steps[0]) if is_even else indices
+
+
+def _counts(characters: np.ndarray, delimiter: str | None) -> tuple[int, int]:
+    """The lines, and at least as many cells as there are."""
+    lines = cells = 0
+    for start in range(0, len(characters), _CHUNK_BYTES):
+        chunk = characters[start : start + _CHUNK_BYTES]
+        lines += int(np.count_nonzero(chunk == ord("\n")))
+        is_end = chunk == ord(delimiter) if delimiter else (chunk[1:] <= 32) & (chunk[:-1] > 32)
+        cells += int(np.count_nonzero(is_end)) + 1
+    return lines, cells + lines if delimiter else cells
 
 
 def split(line: str, delimiter: str | None) -> list[str]:
@@ -123,7 +143,7 @@ def split(line: str, delimiter: str | None) -> list[str]:
     if '"' in line:
         with suppress(csv.Error):
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+    return [cell.strip().strip("\0") for cell in cells]
 
 
 def delimiter_of(line: str) -> str | None:

@@ -1,6 +1,7 @@
 """A file as the readers see it."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,8 @@ from charset_normalizer import from_bytes
 
 from gait_core.errors import NotMotionError, ReadError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _PLAIN = str.maketrans({"\N{MINUS SIGN}": "-", "\N{NO-BREAK SPACE}": " ", "\ufeff": None})
 
 
@@ -22,8 +24,12 @@ class Source:
     def text(self) -> bytes:
         """The file as UTF-8, with its lines ended by LF or CRLF."""
         text = self.data
-        if not text.isascii() or b"\0" in text[:64]:
-            match = from_bytes(text, threshold=1.0, cp_isolation=_ENCODINGS).best()
+        is_wide = b"\0" in text[:8] or text.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        if is_wide or not text.isascii():
+            encodings = _WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS
+            matches = from_bytes(text, threshold=1.0, cp_isolation=encodings)
+            # Among numbers, a few bytes of UTF-8 look just as well in a Windows code page.
+            match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
             if match is None:
                 raise NotMotionError(self.name, "it is neither text nor a known binary format")
             text = str(match).translate(_PLAIN).encode(errors="replace")

@@ -10,10 +10,10 @@ from gait_core.errors import NotMotionError
 from gait_core.formats import clock
 from gait_core.formats.capture import Capture, check_size
 from gait_core.formats.columns import Columns, from_header, from_values, merged_header
+from gait_core.formats.long_table import LongIndex
 from gait_core.formats.markers import bodies_of, unmapped
 from gait_core.formats.rows import WORD, Rows, delimiter_of, split
 from gait_core.formats.source import Source
-from gait_core.motion import Note
 from gait_core.skeletons import Skeleton
 from gait_core.skeletons.kinect import KINECTS, as_kinect
 
@@ -33,30 +33,30 @@ def read(source: Source) -> list[Capture]:
     offset, delimiter, header = top
     rows = Rows.of(source, delimiter, offset)
     if header:
-        columns, rows = from_header(header), rows[1:]
-        rows, notes = _without_repeats(rows).whole(len(header))
+        columns = from_header(header)
+        rows, notes = _without_headings(rows).whole(len(header))
     else:
         rows, notes = rows.whole(int(np.median(rows.filled[:_SAMPLE_ROWS]) + 0.5))
         width = int(rows.filled.max(initial=1))
         columns = from_values(rows[:_SAMPLE_ROWS].grid(np.arange(width)))
     if columns is None:
         raise _not_a_kinect(source)
-    check_size(
-        len(rows) if "joint" not in columns.roles else min(len(rows), 1), len(columns.points)
-    )
+    check_size(min(len(rows), 1) if "joint" in columns.roles else len(rows), len(columns.points))
 
     ids, codes = ([""], None)
     if "body" in columns.roles:
         ids, codes = rows.labels(columns.roles["body"])
         check_size(1, 1, len(ids))
-    captures = []
+    captures: list[Capture] = []
     for code, body in enumerate(ids):
         capture = _capture(rows if codes is None else rows[codes == code], columns)
         capture = replace(capture, body=body, notes=(*notes, *capture.notes))
         if np.nan_to_num(capture.positions).any():  # a sensor also logs its empty slots
             captures += [capture] if capture.depth_sensor else bodies_of(capture).values()
+    if not captures:
+        raise source.error("no body is tracked in it")
     check_size(
-        sum(len(c.positions) for c in captures), len(captures and captures[0].skeleton.joints)
+        sum(len(capture.positions) for capture in captures), len(captures[0].skeleton.joints)
     )
     if not header and not all(map(_holds_together, captures)):
         raise _not_a_kinect(source)
@@ -66,18 +66,18 @@ def read(source: Source) -> list[Capture]:
 def _top(source: Source) -> tuple[int, str | None, list[str]] | None:
     """Where the header or else the first row of numbers is, the delimiter, and the header."""
     previous = ""
-    for line in islice(re.finditer(r"[^\n]*\w[^\n]*", source.head), _MOST_TITLE_ROWS):
+    for line in islice(re.finditer(r"^[^\w\n]*+\w.*", source.head, re.MULTILINE), _MOST_TITLE_ROWS):
         delimiter = delimiter_of(line[0])
         cells = split(line[0].lstrip("#") if delimiter else line[0].lstrip("# "), delimiter)
         while cells and not cells[-1]:
             cells.pop()
+        numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in cells)
+        is_data = numbers >= max(3, len(cells) / 2 + 0.5) and not line[0].startswith("# ")
+        if is_data and (len(cells) >= 3 * min(KINECTS) or not _has_wide_rows(source)):
+            return source.offset_of(line), delimiter, []
         for header in (cells, merged_header(split(previous, delimiter), cells)):
             if from_header(header):
                 return source.offset_of(line), delimiter, header
-        numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in cells)
-        is_data = numbers >= max(3, len(cells) / 2 + 0.5) and not line[0].startswith("#")
-        if is_data and (len(cells) >= 3 * min(KINECTS) or not _has_wide_rows(source)):
-            return source.offset_of(line), delimiter, []
         previous = line[0]
     return None
 
@@ -86,10 +86,12 @@ def _has_wide_rows(source: Source) -> bool:
     return max(map(len, source.head.split("\n"))) > 300
 
 
-def _without_repeats(rows: Rows) -> Rows:
-    """Leave out later copies of the header, as in logs that were appended to."""
+def _without_headings(rows: Rows) -> Rows:
+    """Leave out the header, a row of units under it, and its copies in a log that was added to."""
+    has_units = len(rows) > 1 and not any(map(_NUMBER.fullmatch, rows.cells(1)))
     is_copy = (rows.keys[rows.starts] == rows.keys[0]) & (rows.values[rows.starts] == WORD)
-    return rows[~is_copy] if is_copy.any() else rows
+    is_copy[: 1 + has_units] = True
+    return rows[~is_copy]
 
 
 def _not_a_kinect(source: Source) -> NotMotionError:
@@ -107,15 +109,19 @@ def _capture(rows: Rows, columns: Columns) -> Capture:
     positions = points.reshape(len(rows), -1, 3)
     joints, confidence = tuple(columns.points), _confidence(rows, columns)
     if "joint" in roles:
-        names, joint_of = rows.labels(roles["joint"])
-        joints, frame_of = tuple(names), _frame_of_each_row(rows, roles, joint_of)
-        check_size(frame_of[-1] + 1, len(joints))
-        positions = _spread(positions[:, 0], frame_of, joint_of)
+        index = LongIndex.of(rows, roles)
+        joints, positions, rows = (
+            index.joints,
+            index.spread(positions[:, 0]),
+            rows[index.first_rows],
+        )
         if confidence is not None:
-            confidence = np.nan_to_num(_spread(confidence[:, 0], frame_of, joint_of))
-        rows = rows[np.flatnonzero(np.diff(frame_of, prepend=-1))]
+            confidence = np.nan_to_num(index.spread(confidence[:, 0]))
 
-    times_s, notes = _times(rows, columns)
+    readings = clock.readings(rows, roles["time"]) if "time" in roles else np.empty(0)
+    times_s, notes = clock.in_seconds(readings, columns.time_unit)
+    if times_s is None and "frame" in roles:
+        times_s, notes = clock.from_frame_numbers(rows.grid(np.array([roles["frame"]]))[:, 0])
     kinect = as_kinect(joints)
     if kinect is None and (numbered := _by_number(joints)):
         kinect, order = numbered
@@ -136,35 +142,6 @@ def _capture(rows: Rows, columns: Columns) -> Capture:
         floor_plane=floor,
         notes=notes,
     )
-
-
-def _times(rows: Rows, columns: Columns) -> tuple[np.ndarray | None, tuple[Note, ...]]:
-    if "time" in columns.roles:
-        readings = clock.readings(rows, columns.roles["time"])
-        times_s, notes = clock.in_seconds(readings, columns.time_unit)
-        if times_s is not None:
-            return times_s, notes
-    return None, ()
-
-
-def _frame_of_each_row(rows: Rows, roles: dict[str, int], joint_of: np.ndarray) -> np.ndarray:
-    """A frame ends where the frame number changes or, without one, where the joints start over."""
-    if "frame" in roles:
-        is_new = np.diff(rows.keys[rows.starts + roles["frame"]]) != 0
-    else:
-        is_new = np.diff(joint_of) <= 0
-    frame_of = np.concatenate([[0], np.cumsum(is_new)])
-    _, firsts = np.unique(frame_of * (joint_of.max() + 1) + joint_of, return_index=True)
-    if len(firsts) < len(rows):
-        row = np.setdiff1d(np.arange(len(rows)), firsts)[0]
-        raise rows.error(row, "this joint is listed twice in one frame, with no body id")
-    return frame_of
-
-
-def _spread(values: np.ndarray, frame_of: np.ndarray, joint_of: np.ndarray) -> np.ndarray:
-    grid = np.full((frame_of[-1] + 1, joint_of.max() + 1, *values.shape[1:]), np.nan, np.float32)
-    grid[frame_of, joint_of] = values
-    return grid
 
 
 def _by_number(joints: tuple[str, ...]) -> tuple[Skeleton, np.ndarray] | None:

@@ -34,6 +34,8 @@ def read(source: Source) -> list[Capture]:
     rows, notes = rows.whole(width)
     check_size(len(rows), len(labels))
     numbers = rows.numbers(np.arange(width))
+    if len(odd := np.flatnonzero(numbers[:, 0] % 1 > 0)):
+        raise rows.error(odd[0], "the row does not begin with a frame's number")
     rate = number(fields.get("datarate", ""))
     notes += check_stated_count(number(fields.get("numframes", "")), len(rows))
     whole = Capture(

@@ -50,10 +50,7 @@ def map_rig(joints: tuple[str, ...], parents: tuple[int, ...], far_ends: bool = 
         if len(weights) == 1
     }
     if far_ends:
-        named = {
-            landmark: joint if landmark in ("pelvis", "head") else max(parents[joint], 0)
-            for landmark, joint in named.items()
-        }
+        named = {name: j if name == "head" else max(parents[j], 0) for name, j in named.items()}
     found = {name: {joints[joint]: 1.0} for name, joint in _by_descent(named, parents).items()}
     bones = tuple((parent, child) for child, parent in enumerate(parents) if parent >= 0)
     return Skeleton(joints, bones, _completed(found))
@@ -105,18 +102,28 @@ def _follow(index: Mapping[str, str], recipe: str, side: str) -> Weights | None:
 
 
 def _by_descent(named: Mapping[str, int], parents: Sequence[int]) -> dict[str, int]:
-    """Add what the hierarchy tells: toes and hands at the ends of limbs, and the spine."""
+    """Add what the hierarchy tells: the toes, the hands, the pelvis and the spine."""
     found = dict(named)
     for side in SIDES:
         for joint, tip in (("ankle", "foot"), ("wrist", "hand")):
             if (parent := named.get(f"{side}_{joint}")) in parents:
                 found.setdefault(f"{side}_{tip}", parents.index(parent))
-    trunk, joint_index = [], named.get("neck", -1)
-    while joint_index >= 0 and (joint_index := parents[joint_index]) != named.get("pelvis"):
-        trunk.append(joint_index)
-    if trunk and joint_index >= 0:
+    left, right, neck = (
+        _ancestors(named.get(n, -1), parents) for n in ("left_hip", "right_hip", "neck")
+    )
+    if shared := [joint for joint in left if joint in right]:
+        found.setdefault("pelvis", shared[0])
+    if trunk := neck[: neck.index(found["pelvis"])] if found.get("pelvis") in neck else []:
         found["spine"] = trunk[len(trunk) // 2]
     return found
+
+
+def _ancestors(joint: int, parents: Sequence[int]) -> list[int]:
+    """Nearest first."""
+    line = []
+    while joint >= 0 and (joint := parents[joint]) >= 0:
+        line.append(joint)
+    return line
 
 
 def _completed(found: Mapping[str, Weights]) -> dict[str, Weights]:

@@ -6,13 +6,14 @@ from itertools import takewhile
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PREFIX = re.compile(r"^.*[:|]|^(mixamorig\d*|bip\s?\d+|cc_base|def(?=-))", re.IGNORECASE)
+_LONGEST_NAME = 100
 _FILLER = {"study", "computed", "jnt", "bone", "position", "pos"}
 _SIDE_WORDS = {"left": "left", "right": "right", "l": "left", "r": "right"}
 
 
 def meanings(joints: Sequence[str], stems: Collection[str]) -> list[str]:
     """Each joint as "stem", "left.stem" or "right.stem". Known `stems` tell LASI from lowerback."""
-    names = [_words(joint) for joint in joints]
+    names = [_words(joint[-_LONGEST_NAME:]) for joint in joints]
     # What all but a root or two begin with is the name of the character.
     columns = zip(*names[2:], strict=False) if len(names) > 8 else ()
     shared = [column[0] for column in takewhile(_is_one_word_of_no_side, columns)]

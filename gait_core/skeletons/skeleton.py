@@ -21,7 +21,7 @@ class Skeleton:
         for column, landmark in enumerate(landmarks):
             weights = self.landmarks.get(landmark, {})
             if len(weights) == 1:
-                located[..., column, :] = positions[..., self.joints.index(*weights), :]
+                located[..., column, :] = positions[..., self.joints.index(min(weights)), :]
             elif weights:
                 located[..., column, :] = sum(
                     weight * positions[..., self.joints.index(joint), :]

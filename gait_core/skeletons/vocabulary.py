@@ -15,8 +15,8 @@ HIP_CENTRE = "hjc|hipjc|hipcentre|hipcenter"
 _C7 = "c7|cv7"
 _NOTCH = "clav|ij|jn|snj|sjn"
 _HEEL = "heel|hee|calc|fcc|ca|cal|calcaneus"
-_FIRST_METATARSAL = "mt1|fm1|fmh|dmt1|1meta|meta1|toemed|toein"
-_FIFTH_METATARSAL = "mt5|fm5|vmh|dmt5|5meta|meta5|toelat|toeout"
+_FIRST_METATARSAL = "mt1|fm1|fm|fmh|dmt1|1meta|meta1|toemed|toein"
+_FIFTH_METATARSAL = "mt5|fm5|vm|vmh|dmt5|5meta|meta5|toelat|toeout"
 _KNEE = "knee|kne|kneelat|kneelateral|latknee|lknee|kneeout|fle|lek|le|lfc|lfe|lepi"
 _ANKLE = "ankle|ank|anklelat|anklelateral|latankle|lankle|ankleout|fal|lm|lmal|latmal"
 _ELBOW = "elbow|elb|lelbow|elbowlat|elbowout|hle|lel"
@@ -33,7 +33,7 @@ POINTS: Recipes = {
     "pelvis": (
         f"{_both(ASIS)} {_both(PSIS)}",
         f"{_both(ASIS)} {SACRUM}*2",
-        "pelvis|hips|hip|spinebase|hipcenter|hipcentre|hipcentro|midhip|chip|root",
+        "pelvis|hips|hip|spinebase|hipcenter|hipcentre|hipcentro|midhip|chip",
     ),
     "neck": (
         "spineshoulder|shouldercenter|shouldercentre|lowerneck|necklower|neck|neck1",
@@ -60,7 +60,7 @@ POINTS: Recipes = {
     "hip": (HIP_CENTRE, "hip", "ftc|tro|gt|gtr|troc|troch|trochanter"),
     "heel": (_HEEL,),
     "foot": (
-        "toe|mt2|fm2|smh|toes|toebase",
+        "toe|mt2|fm2|sm|smh|toes|toebase",
         f"{_FIRST_METATARSAL} {_FIFTH_METATARSAL}",
         "bigtoe smalltoe",
         "foot|footindex|bigtoe|toetip|hlx|hallux",

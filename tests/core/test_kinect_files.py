@@ -1,0 +1,149 @@
+import numpy as np
+import pytest
+
+from gait_core.errors import ReadError
+from gait_core.reading import read_bytes
+from gait_core.skeletons import AZURE_KINECT, KINECT_V1, KINECT_V2
+from tests.sample_files import (
+    as_layout,
+    azure_json,
+    body_of,
+    kgbd_text,
+    lines,
+    long_table,
+    notes_on,
+    read_one,
+    walk,
+    wide_table,
+)
+
+JOINTS = as_layout(KINECT_V2, walk())
+
+
+def assert_walk(motion, atol=1e-4):
+    assert motion.fps == 30
+    np.testing.assert_allclose(body_of(motion), body_of(walk()), atol=atol)
+
+
+def test_layouts_are_numbered_as_their_sdks_do():
+    assert [len(k.joints) for k in (KINECT_V1, KINECT_V2, AZURE_KINECT)] == [20, 25, 32]
+    assert [KINECT_V2.joints[j] for j in (2, 7, 13, 20, 24)] == (
+        ["Neck", "HandLeft", "KneeLeft", "SpineShoulder", "ThumbRight"]
+    )
+    assert [AZURE_KINECT.joints[j] for j in (10, 12, 21, 26, 29)] == (
+        ["THUMB_LEFT", "SHOULDER_RIGHT", "FOOT_LEFT", "HEAD", "EAR_LEFT"]
+    )
+
+
+@pytest.mark.parametrize("layout", [KINECT_V1, KINECT_V2, AZURE_KINECT], ids=["v1", "v2", "azure"])
+@pytest.mark.parametrize("header", [True, False])
+def test_wide_and_long_tables_of_each_kinect(layout, header):
+    positions = as_layout(layout, walk())
+    for text in (
+        wide_table(positions, layout, header=header),
+        long_table(positions, layout, header=header),
+        long_table(positions, layout, header=header, named=False),
+    ):
+        motion = read_one("a.csv", text)
+        assert_walk(motion)
+        assert motion.skeleton == layout
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda n, pose: pose.ravel().tolist(),
+        lambda n, pose: [n, *pose.ravel().tolist(), 5000 + n * 100 / 3],
+        lambda n, pose: [n / 30, *np.column_stack([np.arange(25), pose]).ravel().tolist()],
+        lambda n, pose: [
+            f"10:00:{n / 30:09.6f}",
+            *np.column_stack([pose, [2] * 25]).ravel().tolist(),
+        ],
+    ],
+    ids=["bare", "clock last", "numbered", "time of day and states"],
+)
+def test_other_shapes_without_a_header(row):
+    assert_walk(read_one("a.txt", lines((row(n, pose) for n, pose in enumerate(JOINTS)), " ")))
+
+
+@pytest.mark.parametrize("name", ["{}.Position.{}", "{}_{} (m)", "{1}_{0}", "joint{2}_{1}"])
+def test_other_headers(name):
+    header = [name.format(j, a, n) for n, j in enumerate(KINECT_V2.joints) for a in "xyz"]
+    turns = [f"Head.Orientation.{axis}" for axis in "XYZW"]
+    rows = [[*pose.ravel().tolist(), 0, 0, 0, 1] for pose in JOINTS]
+    assert_walk(read_one("a.csv", lines([header + turns, *rows])))
+
+
+def test_a_header_of_two_rows():
+    names = [cell for joint in KINECT_V2.joints for cell in (joint, "", "")]
+    assert_walk(read_one("a.csv", lines([names, "XYZ" * 25, *JOINTS.reshape(90, -1).tolist()])))
+
+
+def test_kgbd_keeps_its_frames_and_its_sensor():
+    motion = read_one("1.txt", kgbd_text(walk()))
+    assert_walk(motion)
+    np.testing.assert_array_equal(motion.sensor_position, 0)
+
+
+def test_azure_json_is_turned_upright_and_not_mirrored():
+    positions = as_layout(AZURE_KINECT, walk())
+    first, second = read_bytes("a.json", azure_json({1: positions, 7: positions[:20]}).encode())
+    assert_walk(first)
+    assert (second.body, second.frame_count, second.clock_s) == ("7", 20, 0.2)
+
+
+def test_confidence_is_kept_and_the_origin_is_missing():
+    positions, states = JOINTS.copy(), np.full((90, 25), 2)
+    states[:, 7], states[:30, 11], positions[:30, 3] = 1, 0, 0
+    motion = read_one("a.csv", long_table(positions, states=states))
+    assert motion.confidence[10, [0, 7, 11, 3]].tolist() == [1, 0.5, 0, 0]
+    assert np.isnan(motion.positions[:30, [3, 11]]).all()
+
+
+def test_stray_memory_in_a_cell_is_a_missing_point():
+    positions = JOINTS.copy()
+    positions[40, 14, 0], positions[60, 3, 1] = 123456, 1e9
+    text = wide_table(positions, header=False).replace("123456.000000", "2.4e+267")
+    assert_walk(read_one("a.csv", text), atol=0.02)
+
+
+def test_each_64_bit_id_is_a_motion():
+    ids = [str(2**56 + n) for n in (1, 2, 3)]
+    bodies = ids[:2] * 20 + [ids[2]] * 50
+    motions = read_bytes("a.csv", wide_table(JOINTS, bodies=bodies).encode())
+    assert [(m.body, m.frame_count) for m in motions] == list(zip(ids, (20, 20, 50), strict=True))
+
+
+def test_two_bodies_without_ids_are_refused():
+    rows = long_table(JOINTS).splitlines()
+    with pytest.raises(ReadError, match="line 27: this joint is listed twice"):
+        read_one("a.csv", "\n".join(rows[:26] + rows[1:]))
+
+
+@pytest.mark.parametrize("per_second", [1, 1e3, 1e6, 1e7, 1e9])
+def test_the_clock_gives_the_rate_in_any_unit(per_second):
+    motion = read_one(
+        "a.csv", wide_table(JOINTS[::2], times=(500 + np.arange(45) / 15) * per_second)
+    )
+    assert (motion.fps, motion.frame_count) == (15, 45)
+    assert motion.clock_s == pytest.approx(500)
+
+
+def test_holes_are_resampled_on_device_time():
+    kept = np.setdiff1d(np.arange(90), [10, 20, 21, *range(50, 70)])
+    motion = read_one("a.csv", wide_table(JOINTS[kept], times=kept / 30))
+    assert motion.fps == 30
+    np.testing.assert_allclose(body_of(motion)[:50], body_of(walk())[:50], atol=0.03)
+    np.testing.assert_allclose(body_of(motion)[70:], body_of(walk())[70:], atol=0.01)
+    assert np.isnan(motion.positions[50:70]).all()
+    assert "resampled" in notes_on(motion, "fps")
+
+
+def test_holes_in_frame_numbers_are_kept():
+    kept = np.setdiff1d(np.arange(90), [30, 31])
+    text = wide_table(JOINTS[kept], times=kept.tolist()).replace("Timestamp", "Frame")
+    assert_walk(read_one("a.csv", text), atol=0.03)
+
+
+def test_a_clock_that_keeps_only_seconds_runs_on_past_the_minute():
+    assert_walk(read_one("a.csv", wide_table(JOINTS, times=(59 + np.arange(90) / 30) % 60)))
