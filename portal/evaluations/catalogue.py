@@ -14,7 +14,7 @@ def experiments() -> list[dict[str, Any]]:
             "title": experiment.title,
             "summary": (experiment.__doc__ or "").partition("\n")[0],
             "kinds": experiment.kinds,
-            "default_methods": [one for one in experiment.default_methods if one in METHODS],
+            "default_methods": {kind: experiment.defaults(kind) for kind in experiment.kinds},
             "options": dict(experiment.options),
             "takes_own_methods": experiment.takes_uploads,
         }

@@ -7,6 +7,8 @@ from portal.limits import LABEL_LENGTH
 from portal.recordings.models import Recording
 from portal.studies.models import InStudy, Study
 
+OWN_METHODS_FOLDER = "own-methods"
+
 
 class OwnMethod(InStudy):
     """Templates or distances that somebody computed from the study's cycles, and uploaded."""
@@ -19,6 +21,7 @@ class OwnMethod(InStudy):
     content = models.CharField(max_length=10, choices=Content)
     cycle_count = models.PositiveIntegerField()
     column_count = models.PositiveIntegerField()
+    file = models.CharField(max_length=200)
     recordings = models.ManyToManyField(Recording, related_name="+")
     revision = models.PositiveBigIntegerField()  # the study's, when it was uploaded
     created_at = models.DateTimeField(auto_now_add=True)
@@ -29,10 +32,6 @@ class OwnMethod(InStudy):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def file(self) -> str:
-        return f"{self.study.folder}/own-methods/{self.pk}.safetensors"
 
 
 class Evaluation(InStudy):

@@ -89,11 +89,11 @@ def _from_numpy(file: IO[bytes]) -> OwnFile:
 def _from_csv(data: bytes) -> OwnFile:
     text = Source("The file", data).text.decode()
     header = re.search(r"^(?=.*\brecording\b)(?=.*\bstart\b).*", text[:1_000_000], re.I | re.M)
-    if not (first := header or re.search(r"^[^#\n]*\d.*", text, re.M)):
+    if not (first := header or re.search(r"^(?!# ).*\d.*", text, re.M)):
         raise GaitError("The file holds no numbers.")
     # Commas come after the others, since they may be decimal ones.
     delimiter = next((mark for mark in ";\t|," if mark in first[0].strip()), " ")
-    body = text[first.start() :].lstrip("# ")  # NumPy writes a header as a comment
+    body = text[first.start() :].removeprefix("#").lstrip(" ")  # NumPy writes a header as a comment
     rows = _rows(body, delimiter, text.count("\n", 0, first.start()))
     if not header:
         return _own_file(_numbers(rows, None), None)
@@ -128,11 +128,13 @@ def _numbers(
         if len(cells) > width or len(cells) <= (max(columns) if columns else width - 1):
             raise GaitError(f"Line {line} has {len(cells)} cells, where {width} are expected.")
         chosen = [cells[column] for column in columns] if columns else cells
+        if "," in (joined := "".join(chosen)) and "." not in joined:
+            chosen = [cell.replace(",", ".") for cell in chosen]
         try:
-            table.append(np.array([cell.replace(",", ".") for cell in chosen], np.float64))
+            table.append(np.array(chosen, np.float64))
         except ValueError as error:
             cell = str(error).partition(": ")[2][:40]
-            advice = "" if columns else " A header must name `recording` and `start`."
+            advice = "" if columns or table else " A header must name `recording` and `start`."
             raise GaitError(f"Line {line}: {cell} is not a number.{advice}") from error
     if not table:
         raise GaitError("The file has a header and no rows.")

@@ -9,7 +9,7 @@ from gait_core.errors import GaitError
 from gait_core.experiments import Upload
 from gait_core.methods import METHODS
 from gait_core.metrics import check_samples
-from portal.evaluations.models import OwnMethod
+from portal.evaluations.models import OWN_METHODS_FOLDER, OwnMethod
 from portal.evaluations.own_files import OwnFile, read_own_file
 from portal.evaluations.selectors import kinds_among
 from portal.recordings.models import Recording
@@ -42,9 +42,9 @@ def add_own_method(study: Study, name: str, file: IO[bytes], content: str = "") 
             cycle_count=len(cycles),
             column_count=found.values.shape[1],
             revision=revision,
+            file=files.store(f"{study.folder}/{OWN_METHODS_FOLDER}", data),
         )
         method.recordings.add(*recordings)
-        files.write(method.file, data)
         files.flush(method.file)
     return method
 

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from portal.evaluations.models import Evaluation, Input, OwnMethod
+from portal.evaluations.models import OWN_METHODS_FOLDER, Evaluation, Input, OwnMethod
 from portal.recordings.models import Recording
 from portal.studies import files
 from portal.studies.models import Study
@@ -28,5 +28,5 @@ def forget_recordings(study: Study, recordings: QuerySet[Recording]) -> None:
     for method in study.ownmethod_set.filter(recordings__in=recordings.values("pk")).distinct():
         delete_own_method(method)
     kept = {method.file for method in study.ownmethod_set.all()}
-    for name in set(files.names_in(f"{study.folder}/own-methods")) - kept:
+    for name in set(files.names_in(f"{study.folder}/{OWN_METHODS_FOLDER}")) - kept:
         files.remove(name)  # written by a process that died before it could save the row

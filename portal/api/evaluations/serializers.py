@@ -157,6 +157,8 @@ class ExperimentSerializer(serializers.Serializer):
     title = serializers.CharField()
     summary = serializers.CharField()
     kinds = serializers.ListField(child=serializers.CharField())
-    default_methods = serializers.ListField(child=serializers.CharField())
+    default_methods = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField()), help_text="For each kind."
+    )
     options = serializers.DictField(help_text="Each with its default.")
     takes_own_methods = serializers.BooleanField()

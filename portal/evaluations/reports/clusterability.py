@@ -23,7 +23,7 @@ PUBLISHED = {
 }
 SOURCE = (
     "Balazia and Sojka (2017), Table 1: 64 subjects of the CMU database, 9 learning and 55 "
-    "evaluated, with the authors' own code. These were not measured on this study."
+    "evaluated. These were not measured on this study."
 )
 
 
@@ -37,7 +37,7 @@ def clusterability(results: Results) -> Iterator[Figure | Table]:
         theirs = [scores[column] for scores in published.values()]
         beside = Series("Published, on other data", list(published), theirs, role="published")
         if published:
-            caption = sentences(figure.caption, "Crosses are the paper's, on the CMU database.")
+            caption = sentences(figure.caption, "Stars are the paper's, on the CMU database.")
             figure = replace(figure, series=[*figure.series, beside], caption=caption)
         yield replace(figure, wide=True)
     if published:

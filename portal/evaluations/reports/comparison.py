@@ -24,7 +24,7 @@ def comparison(results: Results) -> Iterator[Figure | Table]:
             _curves(results, "roc", "fpr", "tpr", grid) + chance_series(*[grid.tolist()] * 2),
             sentences("Over pairs of cycles.", results.spread),
             variant,
-            log_x=grid is SMALL_RATES,
+            logarithmic="x" if grid is SMALL_RATES else "",
         )
     yield Figure(
         "pr",

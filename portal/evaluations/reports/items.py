@@ -29,7 +29,7 @@ class Figure:
     series: Sequence[Series]
     caption: str = ""
     variant: str = ""  # figures with one title share a card, and are chosen by this
-    log_x: bool = False
+    logarithmic: Literal["", "x", "y"] = ""
     wide: bool = False
 
 

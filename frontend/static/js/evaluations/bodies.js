@@ -32,6 +32,7 @@ export function bodies(figure, width) {
   const across = Math.max(1, Math.min(figure.series.length, Math.floor((width - 40) / 130), 5));
   const rows = Math.ceil(figure.series.length / across);
   const extent = Math.max(1e-6, ...figure.series.flatMap(({ y }) => y.map(Math.abs)));
+  const isSigned = figure.series.some(({ y }) => y.some((value) => value < 0));
   const origins = figure.series.map((_, index) => [PITCH[0] * (index % across), -PITCH[1] * Math.floor(index / across)]);
   const at = (names, origin) => ({
     x: names.map((name) => name && PLACES[name][0] + origin[0]),
@@ -64,9 +65,9 @@ export function bodies(figure, width) {
     xaxis: { visible: false, fixedrange: true, range: [-PITCH[0] / 2, PITCH[0] * (across - 0.5)], constrain: "domain" },
     yaxis: { visible: false, fixedrange: true, range: [1.82 - PITCH[1] * rows, 1.82], scaleanchor: "x", constrain: "domain" },
     coloraxis: {
-      cmin: -extent,
+      cmin: isSigned ? -extent : 0,
       cmax: extent,
-      colorscale: [[0, "--series-1"], [0.5, "--sunken"], [1, "--series-2"]],
+      colorscale: [...(isSigned ? [[0, "--series-1"]] : []), [isSigned ? 0.5 : 0, "--sunken"], [1, "--series-2"]],
       colorbar: { orientation: "h", y: 0, yanchor: "top", title: { text: escapeLabel(figure.y_title), side: "top" }, thickness: 10, len: 260, lenmode: "pixels", outlinewidth: 0 },
     },
   };

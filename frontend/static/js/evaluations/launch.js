@@ -24,7 +24,7 @@ function followExperiment() {
   offer("[data-experiment]", (field) => field.experiment === chosen.name);
   offer("[data-kinds]", ({ kinds }) => kinds.split(" ").includes(kind.value));
   offer("[data-own]", () => chosen.takes_own_methods);
-  for (const box of boxes) box.checked = chosen.default_methods.includes(box.value);
+  for (const box of boxes) box.checked = chosen.default_methods[kind.value].includes(box.value);
   offerParameters();
 }
 

@@ -6,6 +6,10 @@ import { bodies } from "./bodies.js";
 const HEIGHT = 340;
 const FEW = 6; // more bands than this must be fainter
 const DIMMED = 0.15;
+const LOGARITHMIC = {
+  x: { type: "log", dtick: 1, exponentformat: "none" },
+  y: { type: "log", exponentformat: "none", minorloglabels: "complete" },
+};
 const SIDE_LEGEND = { orientation: "v", x: 1.02, y: 1, yanchor: "top" };
 
 /**
@@ -29,7 +33,7 @@ function look({ role, style, dimmed, listed, name }) {
   const byRole = {
     result: { line, marker },
     overlay: { line: { ...line, width: 1 }, marker: { ...marker, symbol: `${marker.symbol}-open` } },
-    published: { marker: { symbol: "x-thin-open", size: 7, color: "--ink" } },
+    published: { marker: { symbol: "star-open", size: 8, color: "--ink" } },
     chance: { line: { color: "--line-strong", width: 1.25, dash: "3px,4px" }, marker: { symbol: "line-ns-open", size: 14, color: "--line-strong" } },
   };
   return { name, showlegend: listed, opacity: dimmed ? DIMMED : 1, ...byRole[role] };
@@ -54,10 +58,13 @@ function lines(figure) {
     };
   });
   const xs = figure.series.flatMap(({ x }) => x);
-  const isCount = xs.every(Number.isInteger) && Math.max(...xs) - Math.min(...xs) < 8;
-  const scale = figure.log_x ? { type: "log", dtick: 1, exponentformat: "none" } : isCount && { dtick: 1 };
-  const shares = figure.kind === "curve" && { range: [0, 1.02] };
-  return { traces: [...bands, ...traces], layout: { xaxis: axis(figure.x_title, scale), yaxis: axis(figure.y_title, shares) } };
+  const isShortCount = xs.every(Number.isInteger) && Math.max(...xs) - Math.min(...xs) < 8;
+  const layout = {
+    xaxis: axis(figure.x_title, isShortCount && { dtick: 1 }),
+    yaxis: axis(figure.y_title, figure.kind === "curve" && { range: [0, 1.02] }),
+  };
+  if (figure.logarithmic) Object.assign(layout[`${figure.logarithmic}axis`], LOGARITHMIC[figure.logarithmic]);
+  return { traces: [...bands, ...traces], layout };
 }
 
 function spreadBand({ x, low, high, style }, alpha) {
@@ -88,10 +95,10 @@ function dots(figure, width) {
   const names = [...new Set(figure.series.flatMap(({ x }) => x))];
   const isAcross = names.length > 24 && width > 24 * names.length;
   const [place, value] = isAcross ? ["x", "y"] : ["y", "x"];
-  const results = figure.series.filter(({ role }) => role !== "chance");
+  const results = figure.series.filter(({ role }) => ["result", "overlay"].includes(role));
   const sharing = (name) => results.filter(({ x }) => x.includes(name));
   const depth = Math.max(1, ...names.map((name) => sharing(name).length));
-  const shift = (one, name) => (one.role === "chance" ? 0 : ((sharing(name).indexOf(one) - (sharing(name).length - 1) / 2) * 0.7) / depth);
+  const shift = (one, name) => (!results.includes(one) ? 0 : ((sharing(name).indexOf(one) - (sharing(name).length - 1) / 2) * 0.7) / depth);
   const traces = figure.series.map((one) => {
     const styled = look(one);
     const isLevel = one.role === "chance" && new Set(one.y).size === 1;
