@@ -4,6 +4,8 @@ ezc3d reads the header and the parameters. The block of samples is viewed with N
 builds an object for every point and force sample: gigabytes, for an hour.
 """
 
+import math
+import re
 import struct
 from dataclasses import dataclass
 from itertools import count
@@ -44,7 +46,8 @@ class C3dFile:
         _check_parameters(data[start + 4 : end])
         with TemporaryDirectory() as folder:  # ezc3d reads only from a path
             path = Path(folder, "header.c3d")
-            path.write_bytes(data[:end])
+            # Given a group of this name, ezc3d insists on samples.
+            path.write_bytes(re.sub(b"(?i)ROTATION", b"UNWANTED", data[:end]))
             try:
                 native = ezc3d.ezc3d.c3d(str(path), ezc3d.ezc3d.Options(ignoreBadFormatting=True))
                 parameters = {
@@ -80,7 +83,7 @@ class C3dFile:
         """(frames, columns, 3), with NaN where the residual marks a point as not seen."""
         kind = np.dtype("<f4" if self.scale < 0 else "<i2")
         start, width = (self._word(9) - 1) * _BLOCK, 4 * self.point_count + self._word(3)
-        frame_count = self._frame_count((len(self.data) - start) // (width * kind.itemsize))
+        frame_count = self._frame_count(len(self.data) - start, width * kind.itemsize)
         check_size(frame_count, len(columns))
         samples = np.frombuffer(self.data, kind, frame_count * width, start).reshape(-1, width)
         points = samples[:, : 4 * self.point_count].reshape(frame_count, -1, 4).take(columns, 1)
@@ -91,7 +94,8 @@ class C3dFile:
         positions[points[..., 3] < 0] = np.nan
         return positions
 
-    def _frame_count(self, room: int) -> int:
+    def _frame_count(self, sample_bytes: int, frame_bytes: int) -> int:
+        room = sample_bytes // frame_bytes
         stated = (self._word(5) - self._word(4) + 1) % _WORD_RANGE
         if 0 < self.stated_frames <= room and not self.stated_frames < stated <= room:
             stated = self.stated_frames
@@ -99,7 +103,10 @@ class C3dFile:
             actual = self._long("TRIAL:ACTUAL_END_FIELD") - self.first_frame + 1
             counts = [actual, *self.parameters.get("POINT:LONG_FRAMES", ())]
             longer = (n for n in counts if isinstance(n, int | float) and stated < n < 2**32)
-            stated = int(next(longer, max(room, stated)))
+            tail = self.data[-_BLOCK:]
+            padding = len(tail) - len(tail.rstrip(b"\0"))
+            unpadded = min(room, math.ceil((sample_bytes - padding) / frame_bytes))
+            stated = int(next(longer, max(unpadded, stated)))
         if stated > room:
             raise GaitError(f"it is cut short: it holds {room:,} of its {stated:,} frames")
         return stated

@@ -1,9 +1,10 @@
 """C3D and TRC."""
 
+import ezc3d
 import numpy as np
 import pytest
 
-from gait_core import detect_cycles, method
+from gait_core import detect_cycles, method, read
 from gait_core.errors import GaitError, ReadError
 from gait_core.formats import to_csv, to_npz
 from gait_core.reading import read_bytes
@@ -109,6 +110,17 @@ def test_labels_past_255_are_joined_and_model_outputs_left_out():
 def test_over_65535_frames(length):
     points = {"M1": np.linspace((1, 1, 1), (2, 2, 2), 70_000)}
     assert_markers(read_one("a.c3d", c3d_bytes(points, 100, **length)), points)
+
+
+@pytest.mark.parametrize("frames", [90, 66_001])
+def test_files_that_ezc3d_writes(tmp_path, frames):
+    path_m = np.linspace((1, 1, 1), (2, 2, 2), frames)
+    file = ezc3d.c3d()
+    file["parameters"]["POINT"]["RATE"]["value"] = [100]
+    file["parameters"]["POINT"]["LABELS"]["value"] = ["M1"]
+    file["data"]["points"] = np.vstack([path_m.T, np.ones(frames)])[:, None]
+    file.write(str(tmp_path / "a.c3d"))
+    assert_markers(read(tmp_path / "a.c3d", unit="m", up_axis="y"), {"M1": path_m})
 
 
 def test_event_times_are_minutes_and_seconds_from_the_first_frame():
