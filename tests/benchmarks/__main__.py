@@ -51,7 +51,7 @@ def measure(name, scale):
         seconds = best_seconds(work.run)
         done.set()
         watcher.join()
-        ratio = f"{best_seconds(work.peer) / seconds:.2f}" if work.peer else ""
+        ratio = f"{best_seconds(work.peer) * work.peer_times / seconds:.2f}" if work.peer else ""
     return work.size, seconds, max(samples) / 1e6, work.peer_name, ratio
 
 

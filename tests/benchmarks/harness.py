@@ -21,6 +21,7 @@ class Work:
     size: str  # "5,000 templates"
     peer: Callable[[], object] | None = None  # the same job, done by the peer or baseline
     peer_name: str = ""
+    peer_times: int = 1  # where the peer does only one of this many equal parts
 
 
 def case(feature, interface="Python"):
