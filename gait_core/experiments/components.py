@@ -36,7 +36,7 @@ class ComponentsExperiment(Experiment):
         ]
         if request.learning_walkers is None and request.evaluation_walkers is None:
             repeats = 1 if gallery else request.repeats  # tags leave nothing to chance
-            cells = [
+            cells: list[Cell] = [
                 {"method": name, "repeat": repeat, **point}
                 for repeat in range(repeats)
                 for point in sweep

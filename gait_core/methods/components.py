@@ -23,7 +23,7 @@ _LEARNING_WALKERS, _LEARNING_TAKES = 100, 5
 # About what a shift of one pixel does to a limb's distance. Without a floor, a component that
 # hardly differs between walkers would outweigh the rest by varying less still.
 _VARIANCE_FLOOR = 0.2**2
-_LEAST_CONTRAST = 1.25  # of the distance between walkers to that within a take
+_CLEAR_CONTRAST = 0.25  # how much further apart walkers must be than the halves of one take
 
 
 class Components(Method):
@@ -53,8 +53,9 @@ class Components(Method):
         batch = Batch.of(cycles)
         self.merged_ = any(map(has_merged_sides, batch))
         walks, owners = _learning_walks(len(batch), walkers, takes)
-        templates = [self.transform(batch.part(rows)) for rows in walks]
-        pooled = np.array([self.pool(walk) for walk in templates]).reshape(-1, PACKED_BYTES)
+        sample = self.transform(batch.part(np.concatenate(walks)))
+        templates = np.split(sample, np.cumsum([len(rows) for rows in walks[:-1]], dtype=int))
+        pooled = np.array([self.pool(walk) for walk in templates])
         first, second = np.triu_indices(len(walks), 1)
         distances = self._alone(pooled, pooled)[:, first, second]
         same = owners[first] == owners[second]
@@ -67,7 +68,7 @@ class Components(Method):
             # The halves of one take share their clothes and light, so they are no genuine pair.
             # They still expose a component that is all noise.
             genuine = self._between_halves(templates)
-            weights *= impostor > _LEAST_CONTRAST * genuine
+            weights *= np.clip((impostor - genuine) / (_CLEAR_CONTRAST * genuine + 1e-9), 0, 1)
         if not weights.any():
             weights = np.ones(len(weights))
         self.weights_ = dict(zip(self._groups(), (weights / weights.sum()).tolist(), strict=True))
@@ -116,8 +117,8 @@ class Components(Method):
         return fused_distances(probes, gallery, self._selectors(), np.empty(0))
 
     def _between_halves(self, walks: list[np.ndarray]) -> np.ndarray:
-        """Each component's mean distance from the first half of a walk to the second."""
-        halves = [np.array_split(walk, 2) for walk in walks if len(walk) > 1]
+        """Each component's mean distance between the odd and the even cycles of a walk."""
+        halves = [(walk[::2], walk[1::2]) for walk in walks if len(walk) > 1]
         distances = [self._alone(self.pool(a)[None], self.pool(b)[None]) for a, b in halves]
         return _moments(np.reshape(distances, (-1, len(self._groups()))).T)[0]
 
@@ -128,9 +129,8 @@ class Components(Method):
         if self.fusion not in ("weighted", *self.weights_):
             raise GaitError(f"these cycles have the components {', '.join(self.weights_)}")
         shares = self.weights_ if self.fusion == "weighted" else {self.fusion: 1}
-        return np.array([[shares.get(n, 0) for n in self._groups()]]) @ self._selectors(), np.empty(
-            0
-        )
+        weights = np.array([[shares.get(name, 0) for name in self._groups()]])
+        return weights @ self._selectors(), np.empty(0)
 
 
 def has_merged_sides(cycle: Cycle | SilhouetteCycle) -> bool:
@@ -150,17 +150,18 @@ def _learning_walks(count: int, walkers: Any, takes: Any) -> tuple[list[np.ndarr
     takes = [None] * count if takes is None else list(takes)
     if not len(walkers) == len(takes) == count:
         raise GaitError("there must be one walker and one take for each cycle")
+    takes = [(row,) if take is None else take for row, take in enumerate(takes)]
     classes = walkers if len(set(walkers) - {None}) > 1 else takes
     rows: dict[Any, dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, (owner, take) in enumerate(zip(classes, takes, strict=True)):
         if owner is not None:
-            rows[owner][(row,) if take is None else take].append(row)
+            rows[owner][take].append(row)
     walks, owners = [], []
     for owner, by_take in enumerate(list(rows.values())[:_LEARNING_WALKERS]):
         own = [np.array(take) for take in by_take.values()][:_LEARNING_TAKES]
         walks += own
         owners += [owner] * len(own)
-    return walks, np.array(owners, int)
+    return walks, np.array(owners)
 
 
 def _moments(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

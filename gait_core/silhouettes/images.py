@@ -7,6 +7,7 @@ from io import BytesIO
 from itertools import chain, pairwise
 from math import ceil
 from pathlib import PurePosixPath
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -108,10 +109,11 @@ def _labels(path: str, image: Image.Image, step: int) -> np.ndarray:
 
     rgba = image.convert("RGBA")
     pixels = np.asarray(rgba)
-    colours = {colour[:3] for _, colour in rgba.getcolors(_FLAT_TONES) or () if colour[3]}
+    counted: Any = rgba.getcolors(_FLAT_TONES) or []
+    colours = {colour[:3] for _, colour in counted if colour[3]}
     if len(colours & _COLOUR_LABELS.keys()) > 1:
         codes = np.array([(*colour, 255) for colour in _COLOUR_LABELS], np.uint8).view(np.uint32)
-        return (pixels.view(np.uint32) == codes.T) @ np.uint8(list(_COLOUR_LABELS.values()))
+        return (pixels.view(np.uint32) == codes.T) @ np.array([*_COLOUR_LABELS.values()], np.uint8)
     is_grey = all(red == green == blue for red, green, blue in colours)
     values = np.asarray(image) if image.mode == "P" and not is_grey else pixels[..., 0]
     if colours and (is_grey or image.mode == "P") and _are_labels(values):

@@ -12,9 +12,11 @@ _COMPONENTS = len(WINDOWS)
 _ABSENT = 2.0  # stands for the distance of a component that is empty in both, and sorts last
 
 
-@intrinsic
-def _popcount(_: Any, word: Any) -> Any:
+def _count_bits(_: Any, word: Any) -> Any:
     return numba.int64(word), lambda _context, builder, _types, values: builder.ctpop(values[0])
+
+
+_popcount: Any = intrinsic(_count_bits)
 
 
 @numba.njit(cache=True)

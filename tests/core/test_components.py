@@ -21,6 +21,7 @@ from gait_core.synthetic import SyntheticWalker
 from tests import plain_components
 from tests.filming import FPS, film, image_files
 from tests.validation.synthetic_components import (
+    DIFFERENCES,
     bag_rank1,
     differing_in,
     fitted,
@@ -62,7 +63,8 @@ def test_any_labels_give_the_plain_forms_distances(seed, fusion):
     present = [random.choice(list(LABELS), random.integers(1, 9)) for _ in range(2)]
     cycles = [blocks(**{name: random.integers(1, 80, 4) for name in names}) for names in present]
     model = method("components", fusion=fusion).fit(cycles)
-    plain = plain_components.all_pairs(plain_components.aligned_masks(cycles), fusion, np.ones(8))
+    weights = list(model.weights_.values())
+    plain = plain_components.all_pairs(plain_components.aligned_masks(cycles), fusion, weights)
     np.testing.assert_allclose(model.distances(cycles, cycles), plain, atol=1e-6)
 
 
@@ -78,9 +80,9 @@ def test_components_are_aligned_and_those_absent_from_both_are_left_out(fusion, 
 
 
 @pytest.mark.parametrize("takes", [1, 2])
-@pytest.mark.parametrize("component", LABELS)
-def test_the_one_component_that_differs_leads_weights_and_explanations(component, takes):
-    walks = differing_in(component)
+@pytest.mark.parametrize(("component", "respect"), DIFFERENCES)
+def test_the_one_component_that_differs_leads_weights_and_explanations(component, respect, takes):
+    walks = differing_in(component, respect)
     model = fitted({key: cycles for key, cycles in walks.items() if key[1] < takes})
     assert max(model.weights_, key=model.weights_.get) == component
 

@@ -19,7 +19,13 @@ from gait_core.silhouettes import (
 )
 from gait_core.silhouettes.rendering import as_silhouette_cycle
 from tests.benchmarks.harness import data_zip, unpacked
-from tests.validation.synthetic_components import bag_rank1, differing_in, fitted, pooled
+from tests.validation.synthetic_components import (
+    DIFFERENCES,
+    bag_rank1,
+    differing_in,
+    fitted,
+    pooled,
+)
 
 
 def table(header, rows):
@@ -144,13 +150,12 @@ def kgbd():
 
 def synthetic():
     rows = []
-    for component in LABELS:
-        model = fitted(walks := differing_in(component))
+    for component, respect in DIFFERENCES:
+        model = fitted(walks := differing_in(component, respect))
         explanation = model.explain(*pooled(model, [walks[0, 1], walks[0, 0]]))
         others = max(weight for name, weight in model.weights_.items() if name != component)
-        rows.append(
-            [component, model.weights_[component], others, max(LABELS, key=explanation.get)]
-        )
+        leader = max(LABELS, key=explanation.get)
+        rows.append([f"{component}: {respect}", model.weights_[component], others, leader])
     table(["Walkers differ in", "Its weight", "Next weight", "Leads the explanation"], rows)
     table(
         ["Rule", "No bags", "Probes carry a bag", "So does a third of the gallery"],

@@ -27,16 +27,23 @@ def thickened(cycle, component, pixels):
     return replace(cycle, labels=labels)
 
 
-def differing_in(component, walkers=6, takes=2):
-    """{(walker, take): cycles} of one build and manner, but for that component's thickness."""
-    return {
-        (walker, take): [
-            thickened(cycle, component, 3 * walker)
-            for cycle in rendered_walk(SyntheticWalker(), 10 * walker + take)
-        ]
-        for walker in range(walkers)
-        for take in range(takes)
-    }
+POSTURES = {
+    "head": lambda step: {"head_tilt_deg": 12 * step - 25},
+    "left_arm": lambda step: {"elbow_bend_deg": (5 + 14 * step, 25)},
+    "right_arm": lambda step: {"elbow_bend_deg": (25, 5 + 14 * step)},
+}
+DIFFERENCES = [*((name, "thickness") for name in LABELS), *((name, "posture") for name in POSTURES)]
+
+
+def differing_in(component, respect):
+    """{(walker, take): cycles} of six walkers who are alike but for that one component."""
+
+    def walk(walker, seed):
+        if respect == "posture":
+            return rendered_walk(SyntheticWalker(**POSTURES[component](walker)), seed)
+        return [thickened(c, component, 3 * walker) for c in rendered_walk(SyntheticWalker(), seed)]
+
+    return {(walker, take): walk(walker, 10 * walker + take) for walker, take in np.ndindex(6, 2)}
 
 
 def with_bag(cycle):
@@ -57,7 +64,7 @@ def pooled(model, walks):
 
 
 def bag_rank1(name, walkers=30, **parameters):
-    """Rank-1 without and with a bag. Every third walker was enrolled with one."""
+    """Rank-1 with no bags, with one on each probe, and on a third of the gallery too."""
     people = [SyntheticWalker.random(walker) for walker in range(walkers)]
     gallery = {
         (walker, 0): [with_bag(c) if walker % 3 == 0 else c for c in rendered_walk(person, walker)]

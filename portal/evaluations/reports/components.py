@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from gait_core.experiments.components import MEAN
 from gait_core.silhouettes import component_groups
 from gait_core.skeletons import BODY_LANDMARKS, COMPONENTS
 from portal.evaluations.reports.builders import chance_series, score_table, sentences
-from portal.evaluations.reports.items import Column, Figure, Row, Series, Table
+from portal.evaluations.reports.items import Column, Figure, Row, Series, Table, Value
 from portal.evaluations.reports.results import Results
 from portal.evaluations.reports.scores import in_words, score
 
@@ -37,7 +38,7 @@ def components(results: Results) -> Iterator[Figure | Table]:
     yield _summary(results, derived)
     counts = ["rank1", "rank1_low", "rank1_high", "rank5", "probes", "unmatched_probes"]
     details = score_table(results, ["probe_set", "rule_title"], counts, "details", "Every score")
-    titles = ["Rank-1", "95% from", "95% to", "Rank-5", "Probes", "Not in the gallery"]
+    titles = ["Rank-1", "95% from", "95% to", "Rank-5", "Scored", "Not in the gallery"]
     yield replace(
         details,
         headings=["Method", "Probes", "Rule", *details.headings[3:]],
@@ -84,13 +85,15 @@ def _cmc_figure(rows: Results, kind: str) -> Figure:
     walkers = max((len(row["curves"]["cmc"]["rank"]) for row in scored.rows), default=0)
     ranks = np.arange(1, walkers + 1)
     series: list[Series] = []
-    for style, ((title,), rule) in enumerate(scored.by("rule_title")):
+    spare_styles = count(len(rows.titles))
+    for (title,), rule in scored.by("rule_title"):
+        # A method's own colour goes to its own rule, as in the page's legend.
+        is_own = rule.first["rule_kind"] == "baseline" or rule.first["rule"] == "weighted"
+        style = list(rows.titles).index(rule.first["method"]) if is_own else next(spare_styles)
         for line in rule.lines():
             if curve := line.curve("cmc", "rank", "rate", ranks):
-                name = line.series([], [], title).name
-                series.append(
-                    replace(curve, name=name, style=style, method="", low=None, high=None)
-                )
+                named = line.series(curve.x, list(map(Value, curve.y)), title)
+                series.append(replace(named, style=style, method=""))
     series += chance_series(ranks.tolist(), [rank / walkers for rank in ranks.tolist()])
     return Figure(f"cmc-{kind}", CURVES[kind], "curve", "Rank", "Share of probes matched", series)
 
@@ -111,7 +114,7 @@ def _weights(results: Results, derived: str) -> Iterator[Figure | Table]:
         }
         series.append(line.series(BODY_LANDMARKS, [at[landmark] for landmark in BODY_LANDMARKS]))
         table += [Row([line.series([], [], in_words(n)).name], [w]) for n, w in weights.items()]
-    caption = sentences("Learned from the gallery alone; they sum to 1.", derived)
+    caption = sentences("Learned from the gallery. Those of the components sum to 1.", derived)
     yield Figure("weights", "Component weights", "body", "Landmark", "Weight", series, caption)
     yield Table("weights-table", "Weights", ["Component"], [Column("Weight")], table, caption)
 
