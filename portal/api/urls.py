@@ -1,7 +1,7 @@
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_replace
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
 from portal.api import corrections, cycles, health, jobs, recordings, studies, uploads, walkers
@@ -20,7 +20,7 @@ router.register("jobs", jobs.JobViewSet, "api-job")
 
 # Swagger UI styles its elements inline.
 docs = csp_replace({"style-src": [SELF, UNSAFE_INLINE]})(
-    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+    SpectacularSwaggerView.as_view(url_name="api-schema")
 )
 
 urlpatterns = [

@@ -1,5 +1,7 @@
 """Choosing recordings, the same way in a page's URL and in the API."""
 
+from typing import Any
+
 import django_filters as filters
 from django import forms
 from django.db.models import Q, QuerySet
@@ -19,6 +21,9 @@ class IdFilter(filters.NumberFilter):
     """An id that is only compared, so that the answer never tells whether it exists."""
 
     field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=1 << 62, **kwargs)
 
     def get_max_validator(self) -> None:
         return None

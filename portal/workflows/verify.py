@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from portal.evaluations.models import OwnMethod
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
@@ -14,6 +15,7 @@ FILE_COLUMNS: list[tuple[Any, str]] = [
     (Index, "file"),
     (Index, "map_file"),
     (Extraction, "file"),
+    (OwnMethod, "file"),
 ]
 
 

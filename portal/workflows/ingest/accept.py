@@ -54,7 +54,7 @@ def accept_upload(
         with locked(study):
             upload.job = enqueue(
                 "ingest",
-                f"Import {len(given):,} file{pluralize(len(given))}",
+                _title([path for path, _ in given]),
                 study,
                 user,
                 queue=Queue.SHORT if size < SHORT_UPLOAD_BYTES else Queue.LONG,
@@ -64,6 +64,11 @@ def accept_upload(
         files.remove(upload.folder)
         raise
     return upload
+
+
+def _title(paths: Sequence[str]) -> str:
+    noun = "zip" if all(path.lower().endswith(".zip") for path in paths) else "file"
+    return f"Import {len(paths):,} {noun}{pluralize(len(paths))}"
 
 
 def _stage(upload: Upload, number: int, file: File) -> int:
