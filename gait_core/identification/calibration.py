@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf, sqrt
-from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from gait_core.errors import GaitError
 from gait_core.methods import Method
@@ -14,8 +14,10 @@ from gait_core.methods.signature import Signature
 
 # The standard deviation of the cosine between a walker whom a signature model never saw and the
 # recordings that it was fitted on. Those recordings are far better spread among themselves.
-STRANGER_SPREAD = 0.25
+_STRANGER_SPREAD = 0.23
+_SMALL_STUDY_SPREAD = 0.07  # added, over the root of the number of recordings
 _MOST_RECORDINGS = {True: 2000, False: 300}  # by whether the method is Euclidean, and so quick
+_TAIL = 8  # standard deviations
 _KEPT = 1000  # distances of each kind
 
 
@@ -31,22 +33,21 @@ class Calibration:
         """Accept distances up to this. It is 0 when nothing tells how far impostors lie."""
         if not 0 < false_match_rate < 1:
             raise GaitError("the false-match rate must be above 0 and below 1")
-        limit = inf
+        score, limit = ndtri(false_match_rate), inf
         if len(self.impostor):
-            limit = float(np.interp(false_match_rate, *self._impostor_curve()))
+            limit = float(np.interp(score, *self._impostor_curve()))
         if self.stranger_spread:
-            cosine = NormalDist(0, self.stranger_spread).inv_cdf(1 - false_match_rate)
-            limit = min(limit, sqrt(max(2 - 2 * cosine, 0)))
-        return 0.0 if limit == inf else limit
+            limit = min(limit, sqrt(max(2 + 2 * score * self.stranger_spread, 0)))
+        return 0.0 if limit == inf else max(limit, 0.0)
 
     def false_match_rate(self, distance: float) -> float:
         """The share of impostors that are this near or nearer: the inverse of `threshold`."""
-        rates = []
+        scores = []
         if len(self.impostor):
-            rates.append(float(np.interp(distance, *self._impostor_curve()[::-1])))
+            scores.append(np.interp(distance, *self._impostor_curve()[::-1]))
         if self.stranger_spread:
-            rates.append(NormalDist(0, self.stranger_spread).cdf(distance**2 / 2 - 1))
-        return max(rates, default=1.0)
+            scores.append((distance**2 / 2 - 1) / self.stranger_spread)
+        return float(ndtr(max(scores, default=inf)))
 
     def genuine_share(self, distance: float) -> float | None:
         """The share of one walker's pairs that are this near or nearer."""
@@ -64,8 +65,17 @@ class Calibration:
         return cls(np.array(data["genuine"]), np.array(data["impostor"]), data["stranger_spread"])
 
     def _impostor_curve(self) -> tuple[np.ndarray, np.ndarray]:
-        """Rates and distances. A new impostor is under the kth of n with chance k / (n + 1)."""
-        return np.linspace(0, 1, len(self.impostor) + 2)[:-1], np.append(0, self.impostor)
+        """Rates, as normal scores, and their distances; with normal tails beyond the samples.
+
+        A new impostor falls under the kth of n samples with a chance of k / (n + 1).
+        """
+        known, count = self.impostor, len(self.impostor)
+        scores = ndtri(np.arange(1, count + 1) / (count + 1))
+        reach = _TAIL * (known.std() + known.mean() / (4 * count))  # a few samples say little
+        return (
+            np.concatenate([scores[:1] - _TAIL, scores, scores[-1:] + _TAIL]),
+            np.concatenate([known[:1] - reach, known, known[-1:] + reach]),
+        )
 
 
 def calibrate(
@@ -79,9 +89,11 @@ def calibrate(
 
     `probes`, one cycle's template for each recording, calibrates searches by a single cycle.
     """
-    spread = STRANGER_SPREAD if isinstance(model, Signature) else 0.0
-    if spread and probes is not None and len(probes):  # a cycle's noise shrinks all its cosines
-        spread *= float(np.einsum("ij,ij->i", probes, templates).mean())
+    spread = 0.0
+    if isinstance(model, Signature):
+        spread = _STRANGER_SPREAD + _SMALL_STUDY_SPREAD / sqrt(max(len(templates), 1))
+        if probes is not None and len(probes):  # a cycle's noise shrinks all its cosines
+            spread *= float(np.einsum("ij,ij->i", probes, templates).mean())
     rows = _whole_identities(identities, _MOST_RECORDINGS[model.euclidean])
     if not len(rows):
         return Calibration(np.empty(0), np.empty(0), spread)

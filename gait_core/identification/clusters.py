@@ -1,11 +1,10 @@
 """Walkers found as clusters of recordings, with nobody enrolled."""
 
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import inf, isqrt
 
 import numpy as np
 
-from gait_core.identification.calibration import STRANGER_SPREAD
 from gait_core.identification.geometry import Groups, as_points, blocks
 from gait_core.identification.linkage import Tree, agglomerate
 from gait_core.methods import Method
@@ -13,7 +12,7 @@ from gait_core.methods.signature import Signature
 from gait_core.methods.signature.discriminants import class_means
 from gait_core.metrics.labels import label_codes
 
-_SIGNATURE_LIMIT = sqrt(2 - 2 * (2 * STRANGER_SPREAD))  # a cosine that few strangers reach
+_SIGNATURE_LIMIT = 1.0  # a cosine of 0.5, which few strangers reach
 _CUTS = 24
 _SILHOUETTE_SAMPLE = 1500
 
@@ -86,15 +85,17 @@ def _best_cut(points: np.ndarray, start: np.ndarray, tree: Tree, limit: float) -
         return limit  # all are one walker, which a silhouette cannot say
     top = float(tree.heights.max()) if limit == inf else limit
     cuts = np.linspace(float(tree.heights.min()), top, _CUTS)
-    scores = np.array([_silhouette(points, tree.cut(cut)[start]) for cut in cuts])
+    # With no limit, a silhouette is best at setting one outlier against all the rest.
+    fewest = max(2, isqrt(tree.size)) if limit == inf else 2
+    scores = np.array([_silhouette(points, tree.cut(cut)[start], fewest) for cut in cuts])
     best = cuts[scores == scores.max()]
     return float(best[len(best) // 2]) if scores.max() > -1 else 0.0
 
 
-def _silhouette(points: np.ndarray, labels: np.ndarray) -> float:
-    """On root mean squared distances and a sample of the points; -1 for a single cluster."""
+def _silhouette(points: np.ndarray, labels: np.ndarray, fewest: int) -> float:
+    """On root mean squared distances and a sample of the points; -1 for too few clusters."""
     sizes = np.bincount(labels)
-    if len(sizes) == 1:
+    if len(sizes) < fewest:
         return -1.0
     clusters, total = Groups.of(points, labels), 0.0
     sample = np.random.default_rng(0).permutation(len(points))[:_SILHOUETTE_SAMPLE]

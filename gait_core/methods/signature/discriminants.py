@@ -14,9 +14,9 @@ _CYCLES_TO_TRUST = 150  # with this many, the shrinkage is halfway from all to l
 
 # A ratio is the variance between classes over that within, along one axis. Each pair is for
 # classes that are takes, then walkers. Takes are trusted far less, since many are one person.
-_CLASSES_TO_TRUST = 800, 6  # with this many, ratios count at half their size
-_UNSEEN_RATIO = 0.5, 0.1  # added to each, as new people differ in ways that these did not
-_CROWD_RATIO = 220  # the sum of the ratios that two or three different people reach
+_CLASSES_TO_TRUST = 1300, 12  # with this many, ratios count at half their size
+_UNSEEN_RATIO = 0.4, 0.1  # added to each, as new people differ in ways that these did not
+_CROWD_RATIO = 280  # the sum of the ratios that two or three different people reach
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,14 @@ def discriminants(
     weights = np.sqrt(trusted) / (1 + trusted)
     axes *= weights
     principal = np.linalg.eigh(axes.T @ total_covariance(features) @ axes)[1][:, ::-1]
-    shortfall = max(_CROWD_RATIO - ratios.sum(), 0) * np.average(weights**2, weights=ratios + 1e-3)
+    crowd = _CROWD_RATIO / max(count * labelled_share, 1)  # labelled walkers are known to differ
+    shortfall = max(crowd - ratios.sum(), 0) * np.average(weights**2, weights=ratios + 1e-3)
     return Discriminants(axes @ principal[:, : size - 1], float(np.sqrt(shortfall)))
 
 
 def total_covariance(features: np.ndarray) -> np.ndarray:
     """Of centred features, with a ridge so that it can be inverted."""
-    ridge = _USUAL_VARIANCE * np.eye(features.shape[1], dtype=np.float32)
+    ridge = _LEAST_VARIANCE * np.eye(features.shape[1], dtype=np.float32)
     return features.T @ features / len(features) + ridge
 
 

@@ -25,10 +25,11 @@ _STARTS, _ENDS = np.array([[BODY_LANDMARKS.index(name) for name in link] for lin
 
 # A channel is a link's length, or its direction's X, Y or Z; the last is the stride's duration.
 # Changes under these sizes are not magnified, however alike the learning walkers are.
-_LEAST_SPREAD = np.float32([*np.repeat([0.025, 0.06, 0.06, 0.06], len(LINKS)), 0.05])
+_LEAST_SPREAD = np.array([*np.repeat([0.025, 0.06, 0.06, 0.06], len(LINKS)), 0.05], np.float32)
 _EDGES = (-1, 0, 1)  # of the histogram, in standard deviations
 _SHARPNESS = 1.5
 _SIDE_VIEW = 0.5  # the sine of the angle from the line of walking beyond which one side is hidden
+_SCALE_SAMPLE = 1000  # cycles
 _CHUNK = 256  # cycles at a time, to stay in the processor's cache
 
 
@@ -54,32 +55,41 @@ def view_terms(cycles: Sequence[Cycle]) -> np.ndarray:
 
 def channel_scales(cycles: Sequence[Cycle]) -> tuple[np.ndarray, np.ndarray]:
     """The mean and the spread of each channel; the mean is NaN where no cycle has it."""
-    channels = _channels(cycles[:: len(cycles) // (4 * _CHUNK) + 1])
+    channels = _channels(cycles[:: len(cycles) // _SCALE_SAMPLE + 1])
     means, squares = channels.mean(axis=1), np.square(channels).mean(axis=1)
     centres = column_means(means.T)
     variances = np.nan_to_num(column_means(squares.T) - centres**2).clip(0)
     return centres, np.sqrt(variances + _LEAST_SPREAD**2)
 
 
-def histograms(cycles: Sequence[Cycle], centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
-    """(cycles, features): how much of the time each channel is above each edge, from -1 to 1."""
+def describe(cycles: Sequence[Cycle], centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    """(cycles, features), each from -1 to 1, and NaN where a joint is missing."""
     parts = []
     for start in range(0, len(cycles), _CHUNK):
         channels = _channels(cycles[start : start + _CHUNK])
         channels -= centres[:, None, None]
-        channels *= _SHARPNESS / spreads[:, None, None]
-        above = [np.tanh(channels - _SHARPNESS * edge).mean(axis=1) for edge in _EDGES]
-        parts.append(np.concatenate(above).T)
+        channels /= spreads[:, None, None]
+        steep = _SHARPNESS * channels
+        above = [np.tanh(steep - _SHARPNESS * edge).mean(axis=1) for edge in _EDGES]
+        # A depth sensor's bones flicker under a ceiling, and both depend on the body.
+        lengths = channels[: len(LINKS)]
+        flicker = np.tanh(3 * abs(np.diff(lengths, axis=1, prepend=lengths[:, :1]))).mean(axis=1)
+        extremes = np.tanh(lengths.max(axis=1) - 1), np.tanh(lengths.min(axis=1) + 1)
+        parts.append(np.concatenate([*above, *extremes, 2 * flicker - 1]).T)
     return np.concatenate(parts)
 
 
 def feature_components() -> np.ndarray:
-    """(components, features): the share of each feature that belongs to each body component."""
-    owns = np.float32([[name in own for name in BODY_LANDMARKS] for own in COMPONENTS.values()])
+    """(components, features): the share of each feature that belongs to each body component.
+
+    A segment belongs to the component of its far end, a span to both ends', and duration to legs.
+    """
+    owns = np.array([np.isin(BODY_LANDMARKS, own) for own in COMPONENTS.values()], float)
     links = (owns[:, _STARTS] + owns[:, _ENDS]) / 2
     links[:, : len(SEGMENTS)] = owns[:, _ENDS[: len(SEGMENTS)]]
-    legs = owns[:, [BODY_LANDMARKS.index(f"{s}_{p}") for s in SIDES for p in ("knee", "ankle")]]
-    return np.tile(np.column_stack([np.tile(links, 4), legs.mean(axis=1)]), len(_EDGES))
+    legs = np.array([name.endswith(("thigh", "leg")) for name in COMPONENTS])
+    channels = np.column_stack([np.tile(links, 4), legs / legs.sum()])
+    return np.hstack([np.tile(channels, len(_EDGES)), np.tile(links, 3)])
 
 
 def column_means(values: np.ndarray) -> np.ndarray:
@@ -98,5 +108,5 @@ def _channels(cycles: Sequence[Cycle]) -> np.ndarray:
     links = points[:, _ENDS] - points[:, _STARTS]
     lengths = np.sqrt(np.square(links).sum(axis=0))
     links /= lengths + 1e-4
-    durations = np.float32([cycle.duration_s if cycle.side else np.nan for cycle in cycles])
+    durations = np.array([c.duration_s if c.side else np.nan for c in cycles], np.float32)
     return np.concatenate([lengths, *links, np.broadcast_to(durations, lengths[:1].shape)])

@@ -20,8 +20,8 @@ from gait_core.methods.signature.discriminants import (
 from gait_core.methods.signature.features import (
     channel_scales,
     column_means,
+    describe,
     feature_components,
-    histograms,
     other_side,
     seen_from_right,
     view_terms,
@@ -40,7 +40,7 @@ class Signature(Method):
 
     title = "Signature"
 
-    def __init__(self, size: int = 128) -> None:
+    def __init__(self, size: int = 192) -> None:
         self.size = size  # numbers in a template
 
     def check_parameters(self) -> None:
@@ -83,7 +83,7 @@ class Signature(Method):
         fitted, parts = Discriminants(self.projection_, self.offset_), []
         for start in range(0, len(cycles), _BATCH):
             batch = cycles[start : start + _BATCH]
-            features = histograms(batch, self.centres_, self.spreads_)
+            features = describe(batch, self.centres_, self.spreads_)
             features -= self.mean_ + view_terms(batch) @ self.view_bias_
             self._fill_missing(features)
             likeness = self._likeness(features) - self.mean_likeness_
@@ -116,7 +116,7 @@ class Signature(Method):
         """Learn the histograms' edges and the sensor's bias; return centred features."""
         self.centres_, self.spreads_ = channel_scales(cycles)
         self.mirrors_ = bool(seen_from_right(cycles).any())
-        features = histograms(cycles, self.centres_, self.spreads_)
+        features = describe(cycles, self.centres_, self.spreads_)
         mean = np.nan_to_num(column_means(features))
         features = np.nan_to_num(features - mean)
 
