@@ -10,12 +10,11 @@ export class ApiError extends Error {}
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+export const csrfHeader = () => ({ "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content });
+
 /** `api("studies/", {name})` posts, `api("jobs/3/")` gets. `body` may be a FormData. */
 export async function api(path, body, method = body ? "POST" : "GET") {
-  const headers = {
-    Accept: "application/json",
-    "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content,
-  };
+  const headers = { Accept: "application/json", ...csrfHeader() };
   if (body && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);

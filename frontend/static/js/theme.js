@@ -35,9 +35,10 @@ export function onThemeChange(listener) {
   return () => listeners.delete(listener);
 }
 
+export const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches);
+
 export function switchTheme() {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches;
-  root.dataset.theme = isDark ? "light" : "dark";
+  root.dataset.theme = isDark() ? "light" : "dark";
   // A cookie lets the server send the next page in this theme, with no flash of the other.
   document.cookie = `theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
   announce();
