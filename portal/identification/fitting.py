@@ -1,10 +1,7 @@
-"""Fit a method on a study's recordings, and turn recordings into templates."""
+"""Fit a method on a study's recordings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NoReturn
 
 import numpy as np
 
@@ -16,12 +13,10 @@ from portal.identification.selectors import with_cycles
 from portal.identification.storage import store
 from portal.jobs.runner import Run
 from portal.recordings.models import Recording
-from portal.recordings.selectors import cycles_of, gather_cycles
+from portal.recordings.selectors import gather_cycles
 from portal.studies import files
 
-CHUNK_CYCLES = 500  # transformed at a time
 FEWEST_GROUPS = 20  # so that a few long walks cannot fill a sample
-NEEDED = ("kind", "data", "exclusions", "frame_count", "cycle_count", "walker", "take", "revision")
 
 
 @lru_cache(maxsize=8)
@@ -62,7 +57,7 @@ def fit_once(run: Run, model: GaitModel) -> Method:
 def _learning_recordings(model: GaitModel) -> list[Recording]:
     """All of them, or a seeded sample that keeps each take, and each known walker, whole."""
     groups = defaultdict(list)
-    for one in with_cycles(model.study, model.kind).only(*NEEDED):
+    for one in with_cycles(model.study, model.kind):
         known = model.uses_labels and one.walker_id
         groups[one.walker_id if known else -one.take].append(one)
     keys = np.random.default_rng(0).permutation(sorted(groups)).tolist()
@@ -74,56 +69,3 @@ def _learning_recordings(model: GaitModel) -> list[Recording]:
                 chosen.append(one)
                 room, share = room - one.cycle_count, share - one.cycle_count
     return sorted(chosen, key=lambda one: one.pk)
-
-
-def transform_each(
-    estimator: Method, recordings: list[Recording], progress: Callable[[float], None]
-) -> Iterator[tuple[Recording, list[Any], np.ndarray]]:
-    """Each recording with its cycles and their templates. One that the model refuses is skipped."""
-    done = 0
-    for chunk in _chunks(recordings):
-        try:
-            yield from _transform(estimator, chunk)
-        except GaitError:
-            for alone in chunk:
-                with suppress(GaitError):
-                    yield from _transform(estimator, [alone])
-        done += len(chunk)
-        progress(done / len(recordings))
-
-
-def explain_refusal(estimator: Method, recordings: list[Recording]) -> NoReturn:
-    """Say why the model gave no template for any of these."""
-    for recording in recordings[:1]:
-        estimator.transform(cycles_of(recording))
-    raise GaitError("The study has no recording with a cycle of the kind that this model takes.")
-
-
-def require_room(template: np.ndarray, count: int) -> None:
-    if template.nbytes * count > limits.TEMPLATE_BYTES:
-        raise GaitError(
-            f"This method's templates for the study would take over {limits.TEMPLATE_BYTES >> 30} "
-            "GB. Choose a method with smaller ones, such as signature."
-        )
-
-
-def _chunks(recordings: Iterable[Recording]) -> Iterator[list[tuple[Recording, list[Any]]]]:
-    chunk: list[tuple[Recording, list[Any]]] = []
-    count = 0
-    for recording in recordings:
-        if cycles := cycles_of(recording):
-            chunk.append((recording, cycles))
-            count += len(cycles)
-        if count >= CHUNK_CYCLES:
-            yield chunk
-            chunk, count = [], 0
-    if chunk:
-        yield chunk
-
-
-def _transform(
-    estimator: Method, chunk: list[tuple[Recording, list[Any]]]
-) -> list[tuple[Recording, list[Any], np.ndarray]]:
-    templates = estimator.transform([cycle for _, cycles in chunk for cycle in cycles])
-    parts = np.split(templates, np.cumsum([len(cycles) for _, cycles in chunk])[:-1])
-    return [(*pair, part) for pair, part in zip(chunk, parts, strict=True)]

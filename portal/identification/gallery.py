@@ -5,29 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from gait_core.identification import Calibration
+from gait_core.identification import Calibration, Clusters, calibrate
+from gait_core.methods import Method
+from portal.identification.templates import Listing, Templates
 from portal.studies import files
 
-
-@dataclass(frozen=True)
-class Templates:
-    """One row a recording, in the order of their ids."""
-
-    ids: np.ndarray
-    revisions: np.ndarray  # the recording's, when its row was made
-    pooled: np.ndarray
-    single: np.ndarray  # of its middle cycle alone, to learn how far one-cycle queries fall
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def part(self, rows: np.ndarray) -> "Templates":
-        return Templates(*(column[rows] for column in vars(self).values()))
-
-    def joined(self, other: "Templates") -> "Templates":
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        both = Templates(*map(np.concatenate, pairs))
-        return both.part(np.argsort(both.ids))
+CALIBRATING_LABELS = 200  # so many labelled recordings, or half of all, set the thresholds
 
 
 @dataclass(frozen=True)
@@ -48,10 +31,23 @@ class Gallery:
         return files.pack_arrays(vars(self.templates), facts)
 
 
+def calibrated(estimator: Method, templates: Templates, rows: Listing, found: Clusters) -> Gallery:
+    known = rows.walkers[rows.walkers >= 0]
+    by_labels = len(known) >= min(CALIBRATING_LABELS, len(templates) / 2) and np.ptp(known) > 0
+    identities = rows.walkers if by_labels else found.labels
+    return Gallery(
+        templates,
+        "labels" if by_labels else "clusters",
+        calibrate(estimator, templates.pooled, identities, rows.takes),
+        calibrate(estimator, templates.pooled, identities, rows.takes, probes=templates.single),
+        float(found.cut),
+    )
+
+
 def read_gallery(file: str) -> Gallery:
     arrays, facts = files.read_arrays(file)
-    calibrations = (Calibration.from_json(facts[name]) for name in ("for_walks", "for_cycles"))
-    return Gallery(Templates(**arrays), facts["calibrated_on"], *calibrations, facts["cut"])
+    walks, cycles = (Calibration.from_json(facts[name]) for name in ("for_walks", "for_cycles"))
+    return Gallery(Templates(**arrays), facts["calibrated_on"], walks, cycles, facts["cut"])
 
 
 remembered_gallery = lru_cache(maxsize=4)(read_gallery)

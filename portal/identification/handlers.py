@@ -7,19 +7,13 @@ import numpy as np
 from gait_core.errors import GaitError
 from gait_core.identification import walker_map
 from portal.identification import limits
-from portal.identification.fitting import (
-    NEEDED,
-    explain_refusal,
-    fit_once,
-    fitted,
-    require_room,
-    transform_each,
-)
+from portal.identification.fitting import fit_once, fitted
 from portal.identification.gallery import read_gallery
 from portal.identification.indexing import update_default, update_index
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.identification.selectors import default_index, with_cycles
 from portal.identification.storage import remove_unused_files, store
+from portal.identification.templates import explain_refusal, require_room, transform_each
 from portal.jobs.runner import Run, handler
 from portal.studies import files
 
@@ -70,7 +64,7 @@ def extract(run: Run, extraction: int) -> dict[str, Any]:
     if not (wanted := row.first()):
         raise GaitError(GONE)
     estimator = fit_once(run, wanted.model)
-    recordings = list(with_cycles(run.study, wanted.model.kind).only(*NEEDED))
+    recordings = list(with_cycles(run.study, wanted.model.kind))
     total = sum(one.cycle_count for one in recordings)
     spans, templates = [], []
     for one, cycles, each in transform_each(estimator, recordings, run.progress):

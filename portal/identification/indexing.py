@@ -5,128 +5,36 @@ again from what they saved.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from gait_core.identification import calibrate
-from gait_core.methods import Method, dump_model
+from gait_core.errors import GaitError
+from gait_core.methods import dump_model
 from portal.identification import clustering
-from portal.identification.fitting import (
-    NEEDED,
-    explain_refusal,
-    fit,
-    fitted,
-    require_room,
-    transform_each,
-)
-from portal.identification.gallery import Gallery, Templates, read_gallery
+from portal.identification.fitting import fit, fitted
+from portal.identification.gallery import Gallery, calibrated, read_gallery
 from portal.identification.models import GaitModel, Index
-from portal.identification.selectors import default_index, with_cycles
+from portal.identification.selectors import default_index
 from portal.identification.storage import is_stored, remove_unused_files, store
+from portal.identification.templates import Listing, Progress, Templates, listed_templates
 from portal.jobs.runner import Run
 from portal.studies.models import Study
 
 DEFAULT_METHODS = {"skeleton": "signature", "silhouette": "components"}
 REFIT_SHARE = 0.2  # of the recordings are new to the default model when it is fitted again
-CALIBRATING_LABELS = 200  # so many labelled recordings, or half of all, set the thresholds
+RECLUSTERED = 5_000  # between fits, a study of more recordings only extends its clusters
 LAST_STEP = 0.9  # of a job's progress comes before the default index
-LISTED_IDS = 5_000  # in one query
-Progress = Callable[[float], None]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A study's recordings of one kind, as they were at one moment."""
-
-    revision: int
-    ids: np.ndarray
-    revisions: np.ndarray
-    takes: np.ndarray
-    walkers: np.ndarray  # -1 for none
-
-    @classmethod
-    def of(cls, study: Study, kind: str) -> "Listing":
-        study.refresh_from_db(fields=["revision"])  # first, so that the rows are no older
-        rows = with_cycles(study, kind).values_list("pk", "revision", "take", "walker")
-        table = np.array([(*row[:3], row[3] or -1) for row in rows], np.int64).reshape(-1, 4)
-        return cls(study.revision, *table.T)
 
 
 def update_default(run: Run, kind: str) -> None:
-    _until_saved(run, lambda: _try_default(run, kind))
+    _until_saved(lambda: _try_default(run, kind))
 
 
 def update_index(run: Run, index_id: int) -> None:
     """For a model that a person chose."""
-    _until_saved(run, lambda: _try_index(run, index_id))
-
-
-def _until_saved(run: Run, attempt: Callable[[], bool]) -> None:
-    missing = None
-    while True:
-        try:
-            if attempt():
-                return
-        except FileNotFoundError as error:  # another job has replaced it, unless it stays missing
-            if str(error) == missing:
-                raise
-            missing = str(error)
-
-
-def _try_default(run: Run, kind: str) -> bool:
-    study = run.study
-    before, pins = default_index(study, kind), clustering.pins(study, kind)
-    listing = Listing.of(study, kind)
-    usable = before if before and is_stored(before.file) and is_stored(before.model.file) else None
-    if usable and usable.revision == listing.revision:
-        return True
-
-    def progress(share: float) -> None:
-        run.progress(LAST_STEP + (1 - LAST_STEP) * share)
-
-    templates = None
-    if usable and (listing.revisions > usable.model.revision).mean() < REFIT_SHARE:
-        model, estimator = usable.model, fitted(usable.model.file)
-        templates = _templates(study, usable, estimator, listing, progress)
-        if (listing.revisions[~np.isin(listing.ids, _ids(templates))] > model.revision).any():
-            templates = None  # it refuses a new recording, as one fitted on label images does masks
-    if templates is None:
-        model = GaitModel(study=study, kind=kind, method=DEFAULT_METHODS[kind], is_default=True)
-        estimator = fit(model)
-        templates = _all_templates(study, Index(model=model), estimator, listing, progress)
-
-    gallery, labels, takes, walkers = _gallery(estimator, templates, listing, pins)
-    review = clustering.review(estimator, templates, labels, takes, walkers)
-    data, model_data = gallery.pack(), b"" if model.pk else dump_model(estimator)
-    with run.saving():
-        now = default_index(study, kind)
-        if (now and now.file) != (before and before.file) or clustering.pins(study, kind) != pins:
-            return False
-        if model_data:
-            retire_default(study, kind)
-            model.file = store(study, model_data)
-            model.save()
-        clustering.save(study, kind, templates.ids, labels, pins, review.suspects)
-        _save(study, model, listing, len(templates), data, scores=review.scores)
-    return True
-
-
-def _try_index(run: Run, index_id: int) -> bool:
-    study, row = run.study, Index.objects.filter(pk=index_id).select_related("model")
-    if not (before := row.first()):
-        return True
-    listing = Listing.of(study, before.model.kind)
-    if before.revision == listing.revision and is_stored(before.file):
-        return True
-    estimator = fitted(before.model.file)
-    templates = _all_templates(study, before, estimator, listing, run.progress)
-    data = _gallery(estimator, templates, listing, {})[0].pack()
-    with run.saving():
-        if not row.filter(file=before.file).exists():
-            return False
-        _save(study, before.model, listing, len(templates), data)
-    return True
+    _until_saved(lambda: _try_index(run, index_id))
 
 
 def retire_default(study: Study, kind: str) -> None:
@@ -140,68 +48,99 @@ def retire_default(study: Study, kind: str) -> None:
             model.delete()
 
 
-def _save(
-    study: Study, model: GaitModel, listing: Listing, size: int, data: bytes, **more: object
-) -> None:
-    changes = {"file": store(study, data), "revision": listing.revision, "size": size, **more}
-    Index.objects.update_or_create(
-        study=study, model=model, defaults={**changes, "map_is_current": False}
-    )
-    remove_unused_files(study)
+def _until_saved(attempt: Callable[[], bool]) -> None:
+    missing = None
+    while True:
+        try:
+            if attempt():
+                return
+        except FileNotFoundError as error:  # another job has replaced it, unless it stays missing
+            if str(error) == missing:
+                raise
+            missing = str(error)
 
 
-def _ids(templates: Templates | None) -> np.ndarray:
-    return np.empty(0, np.int64) if templates is None else templates.ids
+def _try_default(run: Run, kind: str) -> bool:
+    def progress(share: float) -> None:
+        run.progress(LAST_STEP + (1 - LAST_STEP) * share)
+
+    study = run.study
+    before, pins = default_index(study, kind), clustering.pins(study, kind)
+    listing = Listing.of(study, kind)
+    usable = before if before and is_stored(before.file) and is_stored(before.model.file) else None
+    if usable and usable.revision == listing.revision:
+        return True
+
+    cut = None
+    if usable and (reused := _without_refit(usable, listing, progress)):
+        model, estimator, (templates, earlier) = usable.model, fitted(usable.model.file), reused
+        if len(templates) > RECLUSTERED and usable.revision is not None:
+            cut = earlier.cut
+    else:
+        model = GaitModel(study=study, kind=kind, method=DEFAULT_METHODS[kind], is_default=True)
+        estimator = fit(model)
+        templates = listed_templates(estimator, listing, progress)
+
+    rows = listing.only(templates.ids)
+    if cut is None:
+        found = clustering.find(estimator, templates, rows, pins)
+    else:
+        found = clustering.extend(estimator, templates, rows, cut)
+    scores, suspects = clustering.review(estimator, templates, rows, found)
+    data = calibrated(estimator, templates, rows, found).pack()
+    model_data = b"" if model.pk else dump_model(estimator)
+    with run.saving():
+        now = default_index(study, kind)
+        if (now and now.file) != (before and before.file) or clustering.pins(study, kind) != pins:
+            return False
+        if model_data:
+            retire_default(study, kind)
+            model.file = store(study, model_data)
+            model.save()
+        clustering.save(rows, found, pins)
+        clustering.save_suspects(rows, suspects)
+        _save(model, rows, data, scores=scores, map_is_current=False)
+    return True
 
 
-def _all_templates(
-    study: Study, index: Index, estimator: Method, listing: Listing, progress: Progress
-) -> Templates:
-    if templates := _templates(study, index, estimator, listing, progress):
-        return templates
-    explain_refusal(estimator, list(with_cycles(study, index.model.kind)[:1]))
+def _without_refit(
+    index: Index, listing: Listing, progress: Progress
+) -> tuple[Templates, Gallery] | None:
+    """The templates by the model that there is, if that will still do; and its earlier gallery."""
+    is_new = listing.revisions > index.model.revision
+    if is_new.sum() < REFIT_SHARE * len(is_new):
+        earlier = read_gallery(index.file)
+        # It may refuse new recordings, as one that was fitted on label images refuses masks.
+        with suppress(GaitError):
+            templates = listed_templates(
+                fitted(index.model.file), listing, progress, earlier.templates
+            )
+            if np.isin(listing.ids[is_new], templates.ids).all():
+                return templates, earlier
+    return None
 
 
-def _templates(
-    study: Study, index: Index, estimator: Method, listing: Listing, progress: Progress
-) -> Templates | None:
-    """Those rows of the index that still hold, and new ones for the other recordings."""
-    kept = None
-    if is_stored(index.file):
-        stored = read_gallery(index.file).templates
-        _, old, new = np.intersect1d(stored.ids, listing.ids, True, return_indices=True)
-        kept = stored.part(old[stored.revisions[old] == listing.revisions[new]])
-    wanted = np.setdiff1d(listing.ids, _ids(kept)).tolist()
-    rows = with_cycles(study, index.model.kind).only(*NEEDED)
-    recordings = [
-        recording
-        for start in range(0, len(wanted), LISTED_IDS)
-        for recording in rows.filter(pk__in=wanted[start : start + LISTED_IDS])
-    ]
-    made = []
-    for one, _, each in transform_each(estimator, recordings, progress):
-        require_room(each[0], 2 * len(listing.ids))
-        made.append((one.pk, one.revision, estimator.pool(each), each[len(each) // 2].copy()))
-    if not made:
-        return kept or None
-    fresh = Templates(*map(np.array, zip(*made, strict=True)))
-    return kept.joined(fresh) if kept else fresh
+def _try_index(run: Run, index_id: int) -> bool:
+    row = Index.objects.filter(pk=index_id).select_related("model")
+    if not (before := row.first()):
+        return True
+    listing = Listing.of(run.study, before.model.kind)
+    earlier = read_gallery(before.file).templates if is_stored(before.file) else None
+    if earlier and before.revision == listing.revision:
+        return True
+    estimator = fitted(before.model.file)
+    templates = listed_templates(estimator, listing, run.progress, earlier)
+    rows = listing.only(templates.ids)
+    found = clustering.find(estimator, templates, rows, {})
+    data = calibrated(estimator, templates, rows, found).pack()
+    with run.saving():
+        if not row.filter(file=before.file).exists():
+            return False
+        _save(before.model, rows, data)
+    return True
 
 
-def _gallery(
-    estimator: Method, templates: Templates, listing: Listing, pins: dict[int, int]
-) -> tuple[Gallery, np.ndarray, np.ndarray, np.ndarray]:
-    rows = np.searchsorted(listing.ids, templates.ids)
-    takes, walkers = listing.takes[rows], listing.walkers[rows]
-    found = clustering.find(estimator, templates, takes, pins)
-    known = walkers[walkers >= 0]
-    by_labels = len(known) >= min(CALIBRATING_LABELS, len(rows) / 2) and np.ptp(known) > 0
-    identities = walkers if by_labels else found.labels
-    gallery = Gallery(
-        templates,
-        "labels" if by_labels else "clusters",
-        calibrate(estimator, templates.pooled, identities, takes),
-        calibrate(estimator, templates.pooled, identities, takes, probes=templates.single),
-        float(found.cut),
-    )
-    return gallery, found.labels, takes, walkers
+def _save(model: GaitModel, rows: Listing, data: bytes, **more: Any) -> None:
+    changes = {"file": store(rows.study, data), "revision": rows.revision, "size": len(rows.ids)}
+    Index.objects.update_or_create(study=rows.study, model=model, defaults=changes | more)
+    remove_unused_files(rows.study)

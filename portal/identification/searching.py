@@ -13,13 +13,13 @@ from portal.identification.fitting import fitted
 from portal.identification.gallery import remembered_gallery
 from portal.identification.models import Index, Member
 from portal.identification.queries import Query, recordings_of_takes, sources_with
-from portal.identification.selectors import default_index
+from portal.identification.selectors import default_index, in_batches
 from portal.recordings.models import Recording
 from portal.studies.models import Study
 
-FALSE_MATCH_RATE = 0.01
+STRANGERS_MATCHED = 0.05  # the share of live walkers new to the study that may get a match
+LIVE_RATES = (0.001, 0.01)  # the bounds of the false-match rate that follows from it
 NEIGHBOURS = 50  # looked through for the query's own walk, its cluster, or distinct people
-LISTED_IDS = 5_000  # in one query
 _SHOWN = {
     **{name: name for name in ("name", "path", "take", "walker", "site", "sensor", "recorded_at")},
     "walker_label": "walker__label",
@@ -56,7 +56,7 @@ class Search:
         self,
         index: Index,
         query: Query,
-        false_match_rate: float = FALSE_MATCH_RATE,
+        false_match_rate: float,
         by_cluster: bool = False,
     ) -> None:
         self.model, self.query, self.by_cluster = index.model, query, by_cluster
@@ -137,11 +137,11 @@ class Search:
         return found if found >= 0 else None
 
     def _described(self, rows: np.ndarray, distances: np.ndarray) -> list[Match]:
-        ids, facts = self.ids[rows].tolist(), {}
-        for start in range(0, len(ids), LISTED_IDS):
-            listed = Recording.objects.filter(pk__in=ids[start : start + LISTED_IDS]).order_by()
-            for pk, *values in listed.values_list("pk", *_SHOWN.values()):
-                facts[pk] = dict(zip(_SHOWN, values, strict=True))
+        listed = Recording.objects.order_by().values_list("pk", *_SHOWN.values())
+        facts = {
+            pk: dict(zip(_SHOWN, values, strict=True))
+            for pk, *values in in_batches(listed, self.ids[rows])
+        }
         return [
             Match(
                 pk,
@@ -150,7 +150,7 @@ class Search:
                 self.calibration.false_match_rate(distance),
                 **facts[pk],
             )
-            for pk, distance in zip(ids, distances.tolist(), strict=True)
+            for pk, distance in zip(self.ids[rows].tolist(), distances.tolist(), strict=True)
             if pk in facts
         ]
 
@@ -161,24 +161,23 @@ class Search:
 
 
 def match_cycles(
-    study: Study,
-    cycles: Sequence[Any],
-    count: int = 3,
-    false_match_rate: float = FALSE_MATCH_RATE,
-    without: frozenset[int] = frozenset(),
+    study: Study, cycles: Sequence[Any], count: int = 3, without: frozenset[int] = frozenset()
 ) -> list[Match]:
     """The nearest recording of each of the nearest people, for skeleton cycles that are not stored.
 
     If none is `accepted`, the answer is "no match". It never waits: with no index, it is empty.
     """
-    if not cycles or not (index := default_index(study, Recording.Kind.SKELETON)):
+    kind = Recording.Kind.SKELETON
+    if not cycles or not (index := default_index(study, kind)):
         return []
-    query = Query(study, Recording.Kind.SKELETON, cycles, own=without)
+    # Each person in the study is one more chance for a stranger to be taken for somebody.
+    people = max(1, study.cluster_set.filter(kind=kind).count())
+    rate = float(np.clip(STRANGERS_MATCHED / people, *LIVE_RATES))
     try:
-        matches = Search(index, query, false_match_rate).nearest(NEIGHBOURS)
+        matches = Search(index, Query(study, kind, cycles, own=without), rate).nearest(NEIGHBOURS)
     except FileNotFoundError:  # it is being replaced
         return []
-    people: dict[tuple[Any, ...], Match] = {}
+    nearest: dict[tuple[Any, ...], Match] = {}
     for match in matches:
-        people.setdefault((match.walker,) if match.walker else (None, match.cluster), match)
-    return list(people.values())[:count]
+        nearest.setdefault((match.walker,) if match.walker else (None, match.cluster), match)
+    return list(nearest.values())[:count]

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,18 @@ from portal.studies import files
 from portal.studies.models import Study
 from portal.studies.selectors import visible
 
+LISTED_IDS = 5_000
+
 
 def with_cycles(study: Study, kind: str) -> QuerySet[Recording]:
-    return Recording.objects.filter(study=study, kind=kind, cycle_count__gt=0)
+    rows = Recording.objects.filter(study=study, kind=kind, cycle_count__gt=0)
+    return rows.defer("notes", "overrides", "fingerprint")
+
+
+def in_batches(rows: QuerySet[Any, Any], ids: np.ndarray) -> Iterator[Any]:
+    """The rows that have these ids, of which there may be more than one query takes."""
+    for start in range(0, len(ids), LISTED_IDS):
+        yield from rows.filter(pk__in=ids[start : start + LISTED_IDS].tolist())
 
 
 def kinds_in(study: Study) -> list[str]:

@@ -1,15 +1,12 @@
 """The files of models, indexes and extractions. Each is written once, under a new name."""
 
-from uuid import uuid4
-
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.studies import files
 from portal.studies.models import Study
 
 
 def store(study: Study, data: bytes) -> str:
-    name = f"{study.folder}/identification/{uuid4().hex}"
-    files.write(name, data)
+    name = files.store(f"{study.folder}/identification", data)
     files.flush(name)
     return name
 

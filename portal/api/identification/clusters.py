@@ -1,5 +1,6 @@
 """Walker clusters: their list, map and scores, and a person's decisions on them."""
 
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,16 +12,16 @@ from rest_framework.response import Response
 
 from gait_core.errors import GaitError
 from portal.api.conventions import MembersViewSet, StudyFilter, VisibleField
-from portal.api.corrections import chosen_recordings
 from portal.api.fields import LabelField
 from portal.api.identification.answers import NotReadySerializer, WalkerMapSerializer
 from portal.api.identification.waiting import when_ready
 from portal.identification import editing
+from portal.identification.filters import WalkFilter
 from portal.identification.maps import describe_map
 from portal.identification.models import Cluster, Index, Suspect
 from portal.identification.readiness import searchable_index
 from portal.identification.selectors import kinds_in, with_members
-from portal.recordings.filters import IdFilter, RecordingFilter
+from portal.recordings.filters import IdFilter
 from portal.recordings.models import Recording
 from portal.studies.models import Role, Study
 from portal.workflows.refresh import refresh_soon
@@ -153,14 +154,11 @@ class OverviewViewSet(MembersViewSet):
     )
     @action(detail=True)
     def map(self, request: Request, pk: str) -> Response:
-        """A 2D place for each recording. Takes the filters of `recordings/`."""
-        query = request.query_params
-        filtered = any(query.get(name) for name in RecordingFilter.base_filters.keys() - {"kind"})
-
-        def describe(index: Index) -> dict[str, Any]:
-            return describe_map(index, chosen_recordings(index.study, query) if filtered else None)
-
-        return self._from_index(describe)
+        """A 2D place for each recording. Takes `cluster`, and the filters of `recordings/`."""
+        chosen = WalkFilter(request.query_params, self.get_object().recording_set.all())
+        if not chosen.is_valid():
+            raise serializers.ValidationError(chosen.errors)
+        return self._from_index(partial(describe_map, chosen=chosen.qs if chosen.narrows else None))
 
 
 def _summary(index: Index) -> dict[str, Any]:

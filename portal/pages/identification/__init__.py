@@ -1,0 +1,1 @@
+"""The Walkers tab: clusters and their map, searches and traces, and models."""
