@@ -8,7 +8,7 @@ from gait_core.cycles.analysis import (
     detect_cycles,
     foot_events,
 )
-from gait_core.cycles.angles import AngleCurve, angle_curves, joint_angles
+from gait_core.cycles.angles import AngleCurve, angle_curves, joint_angles, missing_curves
 from gait_core.cycles.clips import cut_clips
 from gait_core.cycles.common import common_skeleton
 from gait_core.cycles.cycle import CYCLE_FRAMES, Cycle, stack_landmarks
@@ -38,6 +38,7 @@ __all__ = [
     "foot_events",
     "gait_parameters",
     "joint_angles",
+    "missing_curves",
     "same_walks",
     "stack_landmarks",
     "walk_fingerprint",

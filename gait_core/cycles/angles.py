@@ -1,6 +1,6 @@
 """Hip, knee and ankle flexion, in the plane of walking."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +51,22 @@ def angle_curves(
         if len(samples := samples[np.isfinite(samples).all(axis=1)]):
             curves[name] = AngleCurve(samples.mean(axis=0), samples.std(axis=0), len(samples))
     return curves
+
+
+def missing_curves(motion: Motion, curves: Container[str]) -> dict[str, str]:
+    """Why a walk that has curves lacks an ankle's. Its hips and knees are never missing."""
+    reasons = {}
+    for side in SIDES:
+        if f"{side}_ankle" in curves or f"{side}_knee" not in curves:
+            continue
+        ankle, toes = motion.landmarks([f"{side}_ankle", f"{side}_foot"]).transpose(1, 2, 0)
+        guessed = np.isfinite(toes).any() and not _is_rigid(toes - ankle)
+        reasons[f"{side}_ankle"] = (
+            "The foot is tracked too loosely for an ankle angle: its length keeps changing."
+            if guessed
+            else "The foot is not seen through a whole cycle."
+        )
+    return reasons
 
 
 def _flexion(motion: Motion, legs: Legs, side: str) -> np.ndarray:

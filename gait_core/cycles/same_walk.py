@@ -16,22 +16,24 @@ Key = TypeVar("Key", bound=Hashable)
 
 # A fingerprint's parts. Both traces are of how far the left ankle is ahead of the right.
 _OUTLINE = slice(0, 33)  # 32 values over the whole recording, then its duration
-_CLOCK = slice(33, 36)  # in three parts, since one float32 cannot hold a date to the millisecond
-_TRACE = slice(36, None)  # at _TRACE_HZ, where there is a clock
+_JOINT_COUNT = 33
+_CLOCK = slice(34, 37)  # in three parts, since one float32 cannot hold a date to the millisecond
+_TRACE = slice(37, None)  # at _TRACE_HZ, where there is a clock
 _TRACE_HZ, _TRACE_S = 15, 20
 
-_COPY_M = 0.012  # root mean square; markers and the skeleton fitted to them differ by 0.009
+# Root mean square. Markers and a skeleton fitted to them differ by 0.009, one layout by nothing.
+_COPY_M, _COPY_IN_ONE_LAYOUT_M = 0.012, 0.003
 _LEAST_OVERLAP_S, _LEAST_AGREEMENT = 0.3, 0.5
 _NEIGHBOURS = 12  # enough to chain any number of look-alikes, and keeps the work linear
 
 
 def walk_fingerprint(motion: Motion) -> np.ndarray | None:
-    """At most 336 float32 values that ignore place and heading; None if the feet keep still."""
+    """At most 337 float32 values that ignore place and heading; None if the feet keep still."""
     if (legs := follow_legs(motion)) is None or legs.gap.std() < 0.05:
         return None
     gap_m = legs.gap * legs.length_m
     outline = sample_at(gap_m, (np.arange(32) + 0.5) / 32 * (len(gap_m) - 1)) / np.sqrt(32)
-    parts = [outline, [np.log(motion.duration_s)]]
+    parts = [outline, [2 * np.log(motion.duration_s), len(motion.joints)]]
     # A clock that starts with the recording says nothing about other recordings.
     if motion.clock_s is not None and motion.clock_s > 0.5:
         days, seconds = divmod(motion.clock_s, 86_400)
@@ -63,10 +65,12 @@ def _copies(
     keys, asking = list(prints), list(new)
     tree = KDTree([fingerprint[_OUTLINE] for fingerprint in prints.values()], balanced_tree=False)
     outlines = [fingerprint[_OUTLINE] for fingerprint in new.values()]
-    _, nearest = tree.query(outlines, _NEIGHBOURS, distance_upper_bound=_COPY_M)
+    apart_m, nearest = tree.query(outlines, _NEIGHBOURS, distance_upper_bound=_COPY_M)
     for row, column in np.argwhere(nearest < len(keys)).tolist():
-        if (other := keys[nearest[row, column]]) != asking[row]:
-            yield asking[row], other
+        one, other = asking[row], keys[nearest[row, column]]
+        converted = prints[one][_JOINT_COUNT] != prints[other][_JOINT_COUNT]
+        if one != other and (converted or apart_m[row, column] < _COPY_IN_ONE_LAYOUT_M):
+            yield one, other
 
 
 def _views(

@@ -81,3 +81,8 @@ def test_views_are_joined_by_clock_steps_and_folder(epoch_s):
     assert not same_walks({"b": view(60, 170)}, first, {"a": "one", "b": "two"})
     assert not same_walks({"b": view(60, 170, late_s=0.5)}, first, folders)
     assert not same_walks({"b": view(60, 170, late_s=30)}, first, folders)
+
+
+def test_no_two_of_many_similar_walks_are_joined():
+    walks = (SyntheticWalker.random(seed // 5).walk(4, seed=seed) for seed in range(300))
+    assert not same_walks(dict(enumerate(map(walk_fingerprint, walks))), {})

@@ -3,7 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gait_core.cycles import analyse_gait, angle_curves, gait_parameters, joint_angles
+from gait_core.cycles import (
+    analyse_gait,
+    angle_curves,
+    gait_parameters,
+    joint_angles,
+    missing_curves,
+)
 from gait_core.synthetic import SyntheticWalker
 
 WALKER = SyntheticWalker(variability=0, stride_s=1.2, stride_m=1.3)
@@ -75,3 +81,4 @@ def test_a_foot_that_changes_length_gives_no_ankle_angle():
     analysis = analyse_gait(walk)
     curves = angle_curves(walk, analysis.cycles, analysis.events)
     assert set(curves) == {"left_hip", "left_knee", "right_hip", "right_knee"}
+    assert "too loosely" in missing_curves(walk, curves)["left_ankle"]
