@@ -13,6 +13,8 @@ from gait_core.methods.signature.discriminants import class_means
 from gait_core.metrics.labels import label_codes
 
 _SIGNATURE_LIMIT = 1.0  # a cosine of 0.5, which few strangers reach
+_MANY_TAKES = 10
+_MOST_SHARED = 0.65  # of the templates' squared length
 _CUTS = 24
 _SILHOUETTE_SAMPLE = 1500
 
@@ -34,14 +36,13 @@ def cluster(
     `groups` holds a person's decisions, which outrank takes: recordings of one group stay
     together, two groups never join, and -1 is free.
     """
-    limit = _SIGNATURE_LIMIT if isinstance(model, Signature) else inf
     if not len(templates):
         return Clusters(np.empty(0, np.intp), 0.0)
     free = np.full(len(templates), -1)
     groups = free if groups is None else groups
     start = _starting_groups(free if takes is None else takes, groups)
     apart = np.bincount(start, groups >= 0) > 0
-    points = as_points(model, templates)
+    points, limit = as_points(model, templates), _limit(model, templates, len(apart))
     tree = agglomerate(points, start, apart, limit)
     cut = _best_cut(points, start, tree, limit)
     return Clusters(label_codes(tree.cut(cut)[start]), cut)
@@ -65,6 +66,15 @@ def assign(
             squares = Groups.of(new[block]).squared_distances(clusters)
         found[block] = np.where(squares.min(axis=1) <= cut**2, names[squares.argmin(axis=1)], -1)
     return found
+
+
+def _limit(model: Method, templates: np.ndarray, take_count: int) -> float:
+    """The distance beyond which two groups are surely different people, where that is known."""
+    if not isinstance(model, Signature):
+        return inf
+    # To a model of another sensor's recordings, everyone looks alike: its scale says nothing.
+    shared = np.square(templates[:, :-1].mean(axis=0)).sum()
+    return inf if take_count >= _MANY_TAKES and shared > _MOST_SHARED else _SIGNATURE_LIMIT
 
 
 def _starting_groups(takes: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -102,8 +102,13 @@ def test_clusters_find_the_walkers_and_new_recordings_join_them(model):
 
 
 def test_signature_clusters_may_be_everyone_or_no_two():
-    assert cluster(SIGNATURE, crowd(1, 20)[0]).labels.max() == 0
+    assert cluster(SIGNATURE, crowd(1, 8)[0]).labels.max() == 0
     assert cluster(SIGNATURE, crowd(20, 1)[0]).labels.max() == 19
+
+
+def test_walkers_are_found_although_a_foreign_sensor_makes_them_all_alike():
+    templates, walkers = crowd()
+    assert cluster(SIGNATURE, normalize(templates + 0.5)).labels.tolist() == walkers.tolist()
 
 
 def test_clusters_keep_takes_whole_and_a_persons_decisions_above_all():

@@ -88,6 +88,9 @@ def test_turning_and_moving_a_recording_with_its_sensor_changes_no_template():
 
 
 def test_a_lower_body_of_another_layout_finds_its_walker_among_whole_bodies(model):
+    cycle = walk(0, 0)[0]
+    assert model.knows(cycle.skeleton)
+    assert not model.knows(lower_body(cycle).skeleton)
     gallery = pooled(model, [walk(walker, 0) for walker in range(10)])
     queries = pooled(model, [list(map(lower_body, walk(walker, 5))) for walker in range(10)])
     assert (model.template_distances(queries, gallery).argmin(axis=1) == range(10)).sum() >= 9

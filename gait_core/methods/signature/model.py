@@ -27,7 +27,7 @@ from gait_core.methods.signature.features import (
     view_terms,
 )
 from gait_core.metrics.labels import label_codes, take_codes
-from gait_core.skeletons import COMPONENTS
+from gait_core.skeletons import COMPONENTS, Skeleton
 
 _MOST_CYCLES = 24_000  # to learn from
 _MOST_CLASSES = 2000
@@ -112,9 +112,14 @@ class Signature(Method):
             return evidence
         return {name: (evidence[name] + evidence[other_side(name)]) / 2 for name in evidence}
 
+    def knows(self, skeleton: Skeleton) -> bool:
+        """Whether it learned from this layout. Walkers on another all look alike to it."""
+        return list(skeleton.joints) in self.layouts_
+
     def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
         """Learn the histograms' edges and the sensor's bias; return centred features."""
         self.centres_, self.spreads_ = channel_scales(cycles)
+        self.layouts_ = [list(joints) for joints in sorted({c.skeleton.joints for c in cycles})]
         self.mirrors_ = bool(seen_from_right(cycles).any())
         features = describe(cycles, self.centres_, self.spreads_)
         mean = np.nan_to_num(column_means(features))

@@ -14,6 +14,7 @@ from portal.evaluations.reports.components import components
 from portal.evaluations.reports.items import Figure, Report, Series, Table
 from portal.evaluations.reports.missing_joints import missing_joints
 from portal.evaluations.reports.results import Results
+from portal.evaluations.reports.short_clips import short_clips
 from portal.evaluations.reports.sweeps import learning_size, noise
 
 REPORTS: dict[str, Callable[[Results], Iterable[Figure | Table]]] = {
@@ -22,6 +23,7 @@ REPORTS: dict[str, Callable[[Results], Iterable[Figure | Table]]] = {
     "missing-joints": missing_joints,
     "noise": noise,
     "clusterability": clusterability,
+    "short-clips": short_clips,
     "components": components,
 }
 
