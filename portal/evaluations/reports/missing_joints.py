@@ -41,7 +41,7 @@ def missing_joints(results: Results) -> Iterator[Figure | Table]:
             "body",
             "Landmark",
             f"{score(name).title} lost (%)",
-            [_losses(line, name) for line in singles.lines()],
+            [replace(_losses(line, name), method="") for line in singles.lines()],
             "The loss without each joint, from the front. Blue joints are better left out.",
             score(name).title,
             wide=True,

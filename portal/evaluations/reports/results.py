@@ -82,7 +82,7 @@ class Results:
     def along(self, key: str, name: str) -> Series:
         """For rows of one method and run: a score at each value of a key."""
         points = {x: part.value(name) for (x,), part in self.by(key)}
-        return self.series(list(points), list(points.values()))
+        return self.series(sorted(points), [points[x] for x in sorted(points)])
 
     def curve(self, name: str, x_key: str, y_key: str, grid: np.ndarray) -> Series | None:
         """For rows of one method and run: the repeats' curves, averaged at the same x."""

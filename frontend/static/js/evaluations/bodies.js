@@ -26,50 +26,75 @@ const CHAINS = [
     ["pelvis", ...["hip", "knee", "ankle", "foot"].map((name) => `${side}_${name}`)],
   ]),
 ];
+const BONES = CHAINS.flatMap((chain) => [...chain, null]);
 const PITCH = [1.3, 2.1];
+const KEY_HEIGHT = 0.5;
 
 export function bodies(figure, width) {
-  const across = Math.max(1, Math.min(figure.series.length, Math.floor((width - 40) / 130), 5));
-  const rows = Math.ceil(figure.series.length / across);
-  const extent = Math.max(1e-6, ...figure.series.flatMap(({ y }) => y.map(Math.abs)));
-  const isSigned = figure.series.some(({ y }) => y.some((value) => value < 0));
+  const across = Math.max(1, Math.min(figure.series.length, Math.floor(width / 130), 5));
+  const rows = Math.max(1, Math.ceil(figure.series.length / across));
   const origins = figure.series.map((_, index) => [PITCH[0] * (index % across), -PITCH[1] * Math.floor(index / across)]);
-  const at = (names, origin) => ({
-    x: names.map((name) => name && PLACES[name][0] + origin[0]),
-    y: names.map((name) => name && PLACES[name][1] + origin[1]),
+  const values = figure.series.flatMap(({ y }) => y);
+  const extent = Math.max(1e-6, ...values.map(Math.abs));
+  const isSigned = values.some((value) => value < 0);
+  const pixelsPerMetre = Math.min(170, width / across / PITCH[0]);
+
+  const dots = (shown) => ({
+    color: shown,
+    cmin: isSigned ? -extent : 0,
+    cmax: extent,
+    colorscale: [...(isSigned ? [[0, "--series-1"]] : []), [isSigned ? 0.5 : 0, "--sunken"], [1, "--series-2"]],
+    size: shown.map((value) => pixelsPerMetre * (0.06 + 0.08 * Math.abs(value / extent))),
+    line: { color: "--line-strong", width: 1 },
+    opacity: 1,
   });
-  const traces = figure.series.flatMap((one, index) => {
-    const [origin, common] = [origins[index], { showlegend: false, opacity: one.dimmed ? 0.25 : 1 }];
-    const known = [...one.x.keys()].filter((joint) => one.y[joint] !== null);
-    const [names, values] = [one.x, one.y].map((all) => known.map((joint) => all[joint]));
-    const bones = CHAINS.flatMap((chain) => [...chain, null]);
-    return [
-      { ...common, ...at(bones, origin), mode: "lines", line: { color: "--line-strong/0.5", width: 4 }, hoverinfo: "skip" },
-      {
-        ...common,
-        ...at(names, origin),
-        name: one.name,
-        mode: "markers",
-        marker: { color: values, coloraxis: "coloraxis", opacity: 1, size: values.map((value) => 10 + (width < 500 ? 8 : 14) * Math.abs(value / extent)), line: { color: "--line-strong", width: 1 } },
-        text: names.map((name) => name.replace("_", " ")),
-        hovertemplate: "%{text}: %{marker.color:.2f}",
-      },
-    ];
-  });
-  const annotations = figure.series.flatMap(({ name }, index) => {
-    const note = (text, x, y, font) => ({ text, x: origins[index][0] + x, y: origins[index][1] + y, showarrow: false, font });
-    return [note(escapeLabel(name), 0, -0.17, { size: 13 }), note("R", -0.38, 1.55, { color: "--muted" }), note("L", 0.38, 1.55, { color: "--muted" })];
-  });
-  const layout = {
-    annotations,
-    xaxis: { visible: false, fixedrange: true, range: [-PITCH[0] / 2, PITCH[0] * (across - 0.5)], constrain: "domain" },
-    yaxis: { visible: false, fixedrange: true, range: [1.82 - PITCH[1] * rows, 1.82], scaleanchor: "x", constrain: "domain" },
-    coloraxis: {
-      cmin: isSigned ? -extent : 0,
-      cmax: extent,
-      colorscale: [...(isSigned ? [[0, "--series-1"]] : []), [isSigned ? 0.5 : 0, "--sunken"], [1, "--series-2"]],
-      colorbar: { orientation: "h", y: 0, yanchor: "top", title: { text: escapeLabel(figure.y_title), side: "top" }, thickness: 10, len: 260, lenmode: "pixels", outlinewidth: 0 },
-    },
+  const steps = (isSigned ? [-1, -0.5, 0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1]).map((share) => share * extent);
+  const [middle, floor] = [(PITCH[0] * (across - 1)) / 2, 1.82 - PITCH[1] * rows];
+  const key = {
+    x: steps.map((_, step) => middle + 0.25 * (step - 2)),
+    y: steps.map(() => floor - 0.28),
+    mode: "markers",
+    marker: dots(steps),
+    hoverinfo: "skip",
   };
-  return { traces, layout, height: 90 + Math.max(1, rows) * Math.min(360, ((width / across) * PITCH[1]) / PITCH[0]) };
+  const annotations = [
+    ...figure.series.flatMap(({ name }, index) => {
+      const [x, y] = origins[index];
+      return [note(name, x, y - 0.17, "--ink"), note("R", x - 0.38, y + 1.55), note("L", x + 0.38, y + 1.55)];
+    }),
+    note(figure.y_title, middle, floor - 0.12),
+    ...steps.map((value, step) => note(Number(value.toPrecision(2)), key.x[step], floor - 0.43)),
+  ];
+  const hidden = { visible: false, fixedrange: true, constrain: "domain" };
+  return {
+    traces: [...figure.series.flatMap((one, index) => body(one, origins[index], dots)), key],
+    layout: {
+      annotations,
+      xaxis: { ...hidden, range: [-PITCH[0] / 2, PITCH[0] * (across - 0.5)] },
+      yaxis: { ...hidden, range: [floor - KEY_HEIGHT, 1.82], scaleanchor: "x" },
+    },
+    height: Math.round(pixelsPerMetre * (rows * PITCH[1] + KEY_HEIGHT)),
+  };
+}
+
+const note = (text, x, y, color = "--muted") => ({ text: escapeLabel(text), x, y, showarrow: false, font: { color } });
+
+function body({ name, x, y, dimmed }, origin, dots) {
+  const at = (names) => ({
+    x: names.map((one) => one && PLACES[one][0] + origin[0]),
+    y: names.map((one) => one && PLACES[one][1] + origin[1]),
+    opacity: dimmed ? 0.25 : 1,
+  });
+  const known = x.filter((_, joint) => y[joint] !== null);
+  return [
+    { ...at(BONES), mode: "lines", line: { color: "--line-strong/0.5", width: 4 }, hoverinfo: "skip" },
+    {
+      ...at(known),
+      name,
+      mode: "markers",
+      marker: dots(y.filter((value) => value !== null)),
+      text: known.map((one) => one.replace("_", " ")),
+      hovertemplate: "%{text}: %{marker.color:.2f}",
+    },
+  ];
 }

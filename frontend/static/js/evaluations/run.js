@@ -56,7 +56,7 @@ class Card {
 
   /** A file has no page around it, so it gets a legend of its own. */
   async save() {
-    const width = this.figure.wide ? 1100 : 760;
+    const width = this.figure.wide && this.figure.kind !== "body" ? 1100 : 760;
     const { traces, layout, height } = plot(this.figure, { hidden: legend.hidden }, width, true);
     const unseen = await chart(element("div"), traces, layout);
     await downloadSvg(unseen, `${section.dataset.name}-${this.figure.key}`, { width, height: Math.max(height, 440) });
