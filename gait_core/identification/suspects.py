@@ -42,7 +42,7 @@ def mislabelled(
         Groups.of(points, own_takes), own_takes
     )
     own = np.sqrt(own.clip(0) / np.maximum(others, 1)) * (others > 0)
-    suspects = []
+    suspects: list[Suspect] = []
     for block in blocks(len(points), len(names)):
         squares = each[block].squared_distances(by_walker)
         squares[np.arange(len(squares)), labels[block]] = np.inf

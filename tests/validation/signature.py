@@ -2,6 +2,7 @@
 
 import sys
 from functools import cache
+from hashlib import sha256
 from itertools import combinations
 
 import numpy as np
@@ -23,9 +24,10 @@ FIRST_TUNING_WALKER = "Person051"  # settings were chosen on this KGBD walker an
 
 @cache
 def recordings(zip_name, pattern):
-    """(folder, file, motion, cycles) of each file."""
+    """(folder, file, motion, cycles) of each file. Files of the same bytes count once."""
     with unpacked(zip_name) as folder:
-        motions = {path: gait_core.read(path) for path in sorted(folder.glob(pattern))}
+        paths = {sha256(path.read_bytes()).digest(): path for path in sorted(folder.glob(pattern))}
+        motions = {path: gait_core.read(path) for path in paths.values()}
     return [(p.parent.name, p.name, m, gait_core.detect_cycles(m)) for p, m in motions.items()]
 
 
@@ -103,6 +105,7 @@ def experiment(data, names, keys=(), **request):
 
 def halves():
     data = kgbd(100)
+    print(f"KGBD: {len(data.walks)} walks with a cycle, {len(data.cycles)} cycles")
     compare("KGBD (50, 50)", data, list(splits(data, 50)), ["signature", "mmc", "raw"])
     tuning = data.walkers >= FIRST_TUNING_WALKER
     untouched = [(np.flatnonzero(tuning), np.flatnonzero(~tuning))]
