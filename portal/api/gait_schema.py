@@ -56,6 +56,9 @@ class GaitSerializer(serializers.Serializer):
     events = EventSerializer(many=True, required=False)
     parameters = ParameterSerializer(many=True, required=False)
     curves = serializers.DictField(child=CurveSerializer(), required=False)
+    missing_curves = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="For each that is left out, why."
+    )
 
 
 class FramesSerializer(serializers.Serializer):

@@ -93,6 +93,7 @@ def describe_gait(recording: Recording) -> dict[str, Any]:
         **{name: facts[name] for name in ("skeleton", "events", "rejected")},
         "parameters": gait.gait_parameters(motion, cycles, events),
         "curves": {joint: asdict(curve) for joint, curve in curves.items()},
+        "missing_curves": gait.missing_curves(motion, curves),
     }
 
 

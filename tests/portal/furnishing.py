@@ -1,0 +1,72 @@
+"""A study that has one of everything, for tests that visit every address."""
+
+from io import BytesIO
+
+import numpy as np
+
+from tests.serving import wait_for
+from tests.walks import walk_files
+
+
+def own_templates(cycles_npz):
+    cycles = np.load(BytesIO(cycles_npz))
+    templates = cycles["positions"][:, 0, :20].reshape(len(cycles["start"]), -1)
+    np.savez(data := BytesIO(), templates=templates)
+    return data.getvalue()
+
+
+def furnish(api, upload, settle, text):
+    """Fill a new study, with `text` in every name, and return an id for each kind of thing.
+
+    `api(method, path, body=None, files=None)` gives a response, `upload(study, files, **fields)`
+    imports, and `settle()` waits for all jobs.
+    """
+
+    def create(path, body, files=None):
+        response = api("POST", path, body, files)
+        assert response.status_code < 300, (path, response.content)
+        return response.json()
+
+    def listed(path):
+        return [row["id"] for row in api("GET", f"{path}?study={study}").json()["results"]]
+
+    study = create("studies/", {"name": text, "basis": "consent", "basis_note": text})["id"]
+    walks = {
+        path.replace("walker-", text).replace(".npz", f"{text}.npz"): data
+        for path, data in walk_files(6, 3).items()
+    }
+    labels = {"site": text, "sensor": text, "tag": text, "recorded_at": "2026-05-06T07:08:09Z"}
+    upload(study, walks | {f"{text}.bvh": b""}, **labels)
+    settle()
+    ours = {"study": study}
+    templates = {"file": ("own.npz", own_templates(api("GET", f"studies/{study}/cycles/").content))}
+    mapping = {"name": text, "joints": [text], "mapping": {"pelvis": [text]}}
+    ids = {
+        **ours,
+        "own": create("own-methods/", {**ours, "name": text[:60]}, templates)["id"],
+        "mapping": create("mappings/", ours | mapping)["id"],
+        "model": create("models/", {**ours, "method": "bone-lengths"})["id"],
+        "extraction": create("extractions/", {**ours, "method": "bone-lengths"})["id"],
+        "evaluation": create("evaluations/", {**ours, "methods": ["mmc", text[:60]]})["id"],
+    }
+    api("GET", f"studies/{study}/map/")
+    settle()
+    for name in ("site", "file", "job", "member"):
+        ids[name] = listed(f"{name}s/")[-1]
+    for name in ("recording", "walker", "cluster"):
+        ids[name], ids[f"other_{name}"] = listed(f"{name}s/")[:2]
+    api("PATCH", f"clusters/{ids['cluster']}/", {"name": text})
+    api("PATCH", f"sites/{ids['site']}/", {"latitude": 49.2, "longitude": 16.6})
+    return ids
+
+
+def furnish_portal(portal, text):
+    """The same, on a running portal."""
+
+    def api(method, path, body=None, files=None):
+        return portal.api.request(method, path, files=files, **{"data" if files else "json": body})
+
+    def settle():
+        wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")), 300, 0.3)
+
+    return furnish(api, portal.upload, settle, text)
