@@ -17,7 +17,7 @@ from gait_core.silhouettes.labels import LABELS, PALETTE
 
 MAX_FRAMES = 10_000
 MAX_IMAGE_SIDE = 4096
-MAX_WORKING_PIXELS = 1_000_000_000
+MAX_WORKING_PIXELS = 500_000_000
 WORKING_HEIGHT = 480  # taller images are thinned out, since the body ends up 128 pixels tall
 
 _FLAT_TONES = 16  # an image with more has soft edges or shading

@@ -227,7 +227,7 @@ BLANK = encoded(np.zeros((60, 80), bool))
         ({"1.png": encoded(np.zeros((1, 5000), bool))}, "4096 pixels"),
         (
             dict.fromkeys(map("{}.png".format, range(600)), encoded(np.zeros((480, 4000), bool))),
-            "520",
+            "260",
         ),
     ],
 )
