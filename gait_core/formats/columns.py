@@ -19,7 +19,9 @@ _NOT_A_POSITION = re.compile(
     r"orient|quat|rot(ation)?$|colou?r|depth|veloc|accel|(^|[ _.])q$", re.I
 )
 _ROLES = {
-    "time": re.compile(r"(device|relative|system|elapsed|date)?(time|ticks|seconds|t$|ts$|ms$).*"),
+    "time": re.compile(
+        r"(device|relative|system|elapsed|frame|unix|date)?(time|ticks|seconds|t$|ts$|ms$).*"
+    ),
     "frame": re.compile(r"frames?(id|index|idx|number|num|no|nr|count)?"),
     "body": re.compile(r"(body|tracking|skeleton|person|user|player)(id|index|idx)|body|person|id"),
     "joint": re.compile(r"joints?(id|index|idx|name|type|number)?|name|landmark|keypoint|marker"),
@@ -48,12 +50,23 @@ def from_header(header: Sequence[str]) -> Columns | None:
         name, unit_name = _UNIT.sub("", cell), unit and (unit[1] or unit[2]).lower()
         plain = re.sub(r"[\W_]", "", name.lower())
         if role := next((r for r, pattern in _ROLES.items() if pattern.fullmatch(plain)), None):
+            if plain == "trackingid":  # unlike a body's index, it is new for each person
+                columns.roles[role] = index
             if columns.roles.setdefault(role, index) == index and role == "time":
                 columns.time_unit = unit_name
         elif part := _SUFFIXED.fullmatch(name) or _PREFIXED.fullmatch(name):
             kind = part["field"].lower() if len(part["field"]) == 1 else "state"
             fields[_POSITION.sub("", part["joint"])].setdefault(kind, index)
             columns.unit = columns.unit or unit_name
+    _add_points(columns, fields)
+    if "joint" in columns.roles and len(columns.points) == 1:
+        return columns
+    columns.roles.pop("joint", None)
+    return columns if len(columns.points) >= 4 else None
+
+
+def _add_points(columns: Columns, fields: dict[str, dict[str, int]]) -> None:
+    """Of the columns that share a name, those with just x, y and z are a joint's."""
     for joint, found in fields.items():
         if "floor" in joint.lower() and found.keys() >= set("xyzw"):
             columns.floor = [found[axis] for axis in "xyzw"]
@@ -61,10 +74,6 @@ def from_header(header: Sequence[str]) -> Columns | None:
             columns.points[joint] = [found[axis] for axis in "xyz"]
             if "state" in found:
                 columns.states[joint] = found["state"]
-    if "joint" in columns.roles and len(columns.points) == 1:
-        return columns
-    columns.roles.pop("joint", None)
-    return columns if len(columns.points) >= 4 else None
 
 
 def merged_header(names: Sequence[str], axes: Sequence[str]) -> list[str]:

@@ -16,7 +16,8 @@ _FIRST_ROWS = re.compile(
 
 
 def recognises(source: Source) -> bool:
-    return _FIRST_ROWS.search(source.head) is not None
+    first = _FIRST_ROWS.search(source.head)
+    return first is not None and "Shoulder-" not in source.head[: first.start()]
 
 
 def read(source: Source) -> list[Capture]:

@@ -12,14 +12,14 @@ import numpy as np
 from gait_core.errors import GaitError
 from gait_core.formats.capture import Capture, check_size, check_stated_count
 from gait_core.formats.exported import VERSION, check_version, exported_capture
-from gait_core.formats.rows import Rows, delimiter_of, number, split
+from gait_core.formats.rows import Rows, number, split
 from gait_core.formats.source import Source
 from gait_core.motion import LabelledEvent, Motion, Note
 from gait_core.skeletons import Skeleton
 
 _TITLE = "# gait-portal motion"
 _FIRST_ROW = re.compile(rf'^[ "]*{_TITLE}.*', re.MULTILINE)
-_HEADER = re.compile(rb'^[ "]*time_s\b', re.MULTILINE)
+_HEADER = re.compile(rb'^[ "]*time_s\b.*', re.MULTILINE)
 _FIELDS = ("x", "y", "z", "confidence")
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
@@ -68,27 +68,37 @@ def _description(motion: Motion) -> Iterator[Sequence[object]]:
 
 
 def recognises(source: Source) -> bool:
-    return _FIRST_ROW.search(source.head) is not None
+    """With its columns edited, the file is left to the reader of ordinary tables."""
+    header = _FIRST_ROW.search(source.head) and _HEADER.search(source.text)
+    return bool(header and _columns(header[0].decode()))
+
+
+def _columns(header: str) -> tuple[tuple[str, ...], int] | None:
+    """The joints, and how many columns follow the time."""
+    names = [cell.removeprefix("'") for cell in split(header, _delimiter(header))[1:] if cell]
+    fields = _FIELDS if names[3:4] and names[3].endswith("_confidence") else _FIELDS[:3]
+    joints = tuple(name.removesuffix("_x") for name in names[:: len(fields)])
+    is_ours = names and names == [f"{joint}_{field}" for joint in joints for field in fields]
+    return (joints, len(names)) if is_ours else None
+
+
+def _delimiter(row: str) -> str:
+    """The first in the row, since names may hold the others."""
+    return next((mark for mark in row if mark in ",;\t|"), ",")
 
 
 def read(source: Source) -> list[Capture]:
-    first, header = _FIRST_ROW.search(source.head), _HEADER.search(source.text)
-    if first is None or header is None:
-        raise source.error("it has no header row that begins with time_s: is it cut short?")
-    delimiter = delimiter_of(first[0]) or ","
+    header = _HEADER.search(source.text)
+    assert header is not None
+    joints, width = _columns(header[0].decode()) or ((), 0)
     facts = defaultdict(list)
-    for line in source.text[source.offset_of(first) : header.start()].decode().split("\n"):
-        key, *cells = [cell.removeprefix("'") for cell in split(line, delimiter)] or [""]
+    for line in source.text[: header.start()].decode().split("\n"):
+        key, *cells = [cell.removeprefix("'") for cell in split(line, _delimiter(line))] or [""]
         facts[key].append(cells)
-    rows = Rows.of(source, delimiter, header.start())
-    names = [cell.removeprefix("'") for cell in rows.cells(0)[1 : rows.filled[0]]]
-    fields = _FIELDS if names[3:4] and names[3].endswith("_confidence") else _FIELDS[:3]
-    joints = tuple(name.removesuffix("_x") for name in names[:: len(fields)])
-    if names != [f"{joint}_{field}" for joint in joints for field in fields]:
-        raise rows.error(0, f"each joint needs the columns {', '.join(fields)}, in that order")
-    rows, notes = rows[1:].whole(1 + len(names))
+    rows = Rows.of(source, _delimiter(header[0].decode()), header.start())
+    rows, notes = rows[1:].whole(1 + width)
     check_size(len(rows), len(joints))
-    values = rows.numbers(np.arange(1, 1 + len(names))).astype(np.float32)
+    values = rows.numbers(np.arange(1, 1 + width)).astype(np.float32)
     try:
         return [_capture(values.reshape(len(rows), len(joints), -1), joints, facts, notes)]
     except GaitError:

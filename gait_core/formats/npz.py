@@ -6,6 +6,7 @@ import math
 import zipfile
 import zlib
 from dataclasses import asdict
+from tokenize import TokenError
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _MOST_OTHER_BYTES = 8_000_000
 _BOMB_BYTES, _BOMB_RATIO = 64_000_000, 200  # real motion packs to about a half
 _DAMAGE = (
     *(AttributeError, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError),
-    *(ValueError, zipfile.BadZipFile, zlib.error),
+    *(SyntaxError, TokenError, ValueError, zipfile.BadZipFile, zlib.error),
 )
 
 

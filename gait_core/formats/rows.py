@@ -143,7 +143,7 @@ def split(line: str, delimiter: str | None) -> list[str]:
     if '"' in line:
         with suppress(csv.Error):
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip().strip("\0") for cell in cells]
+    return [cell.strip() for cell in cells]
 
 
 def delimiter_of(line: str) -> str | None:

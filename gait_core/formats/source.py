@@ -24,7 +24,7 @@ class Source:
     def text(self) -> bytes:
         """The file as UTF-8, with its lines ended by LF or CRLF."""
         text = self.data
-        is_wide = b"\0" in text[:8] or text.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        is_wide = text.count(0, 0, 64) > 8 or text.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
         if is_wide or not text.isascii():
             encodings = _WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS
             matches = from_bytes(text, threshold=1.0, cp_isolation=encodings)
@@ -33,6 +33,7 @@ class Source:
             if match is None:
                 raise NotMotionError(self.name, "it is neither text nor a known binary format")
             text = str(match).translate(_PLAIN).encode(errors="replace")
+        text = text.replace(b"\0", b"")  # fixed-width exports and crashed loggers pad with these
         return text if b"\n" in text else text.replace(b"\r", b"\n")
 
     @cached_property

@@ -1,6 +1,7 @@
 """Tables of joint positions: wide (a row a frame) or long (a row a joint), header or none."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -18,8 +19,9 @@ from gait_core.skeletons import Skeleton
 from gait_core.skeletons.kinect import KINECTS, as_kinect
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[-+.,\deE]*")
-_MOST_TITLE_ROWS = 60
+_MOST_TITLE_ROWS = 300
 _SAMPLE_ROWS = 200
+_MOST_IN_VIEW = 6
 _STATES = {"nottracked": 0, "none": 0, "inferred": 0.5, "low": 0.5, "false": 0.5}
 
 
@@ -43,21 +45,15 @@ def read(source: Source) -> list[Capture]:
         raise _not_a_kinect(source)
     check_size(min(len(rows), 1) if "joint" in columns.roles else len(rows), len(columns.points))
 
-    ids, codes = ([""], None)
-    if "body" in columns.roles:
-        ids, codes = rows.labels(columns.roles["body"])
-        check_size(1, 1, len(ids))
     captures: list[Capture] = []
-    for code, body in enumerate(ids):
-        capture = _capture(rows if codes is None else rows[codes == code], columns)
+    for body, own_rows in _bodies(rows, columns.roles.get("body")):
+        capture = _capture(own_rows, columns)
         capture = replace(capture, body=body, notes=(*notes, *capture.notes))
         if np.nan_to_num(capture.positions).any():  # a sensor also logs its empty slots
             captures += [capture] if capture.depth_sensor else bodies_of(capture).values()
     if not captures:
         raise source.error("no body is tracked in it")
-    check_size(
-        sum(len(capture.positions) for capture in captures), len(captures[0].skeleton.joints)
-    )
+    check_size(sum(len(c.positions) for c in captures), len(captures[0].skeleton.joints))
     if not header and not all(map(_holds_together, captures)):
         raise _not_a_kinect(source)
     return captures
@@ -102,6 +98,16 @@ def _not_a_kinect(source: Source) -> NotMotionError:
     return NotMotionError(source.name, cause)
 
 
+def _bodies(rows: Rows, column: int | None) -> Iterator[tuple[str, Rows]]:
+    count = 0 if column is None else len(np.unique(rows.keys[rows.starts + column]))
+    if column is None or count == len(rows) > _MOST_IN_VIEW:  # such an "id" numbers the rows
+        yield "", rows
+        return
+    check_size(1, 1, count)
+    ids, codes = rows.labels(column)
+    yield from ((body, rows[codes == code]) for code, body in enumerate(ids))
+
+
 def _capture(rows: Rows, columns: Columns) -> Capture:
     """One body's rows."""
     roles = columns.roles
@@ -110,11 +116,8 @@ def _capture(rows: Rows, columns: Columns) -> Capture:
     joints, confidence = tuple(columns.points), _confidence(rows, columns)
     if "joint" in roles:
         index = LongIndex.of(rows, roles)
-        joints, positions, rows = (
-            index.joints,
-            index.spread(positions[:, 0]),
-            rows[index.first_rows],
-        )
+        joints, rows = index.joints, rows[index.first_rows]
+        positions = index.spread(positions[:, 0])
         if confidence is not None:
             confidence = np.nan_to_num(index.spread(confidence[:, 0]))
 

@@ -24,7 +24,9 @@ def each(read, paths):
 def with_pybvh(path):
     import pybvh
 
-    return pybvh.read_bvh_file(path).node_positions()
+    return pybvh.read_bvh_file(
+        path, world_up="+y", warn_on_world_up_disagreement=False
+    ).node_positions()
 
 
 def reading(paths, peer, peer_name):
@@ -36,7 +38,8 @@ def reading(paths, peer, peer_name):
 @case("Read BVH")
 def read_bvh(scale):
     with unpacked("formats") as folder:
-        paths = sorted(folder.glob("bvh/**/*.bvh")) * scale
+        # pybvh refuses the rigs that have position channels below the root.
+        paths = sorted(folder.glob("bvh/cmu*/*.bvh")) * scale
         yield reading(paths, each(with_pybvh, paths), "pybvh")
 
 

@@ -56,6 +56,11 @@ def test_csv_without_its_description_is_an_ordinary_table():
     np.testing.assert_allclose(body_of(read_one("a.csv", table)), body_of(walk()), atol=1e-5)
 
 
+def test_csv_with_its_columns_edited_is_an_ordinary_table():
+    edited = to_csv(walk()).replace(b"time_s,", b"Time,")
+    np.testing.assert_allclose(body_of(read_one("a.csv", edited)), body_of(walk()), atol=1e-5)
+
+
 def test_npz_opens_in_numpy_and_plain_arrays_are_cleaned():
     stored = np.load(io.BytesIO(to_npz(walk())))
     data = saved(positions=stored["positions"] * 100, joints=stored["joints"], fps=stored["fps"])

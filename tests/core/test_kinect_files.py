@@ -114,6 +114,11 @@ def test_each_64_bit_id_is_a_motion():
     assert [(m.body, m.frame_count) for m in motions] == list(zip(ids, (20, 20, 50), strict=True))
 
 
+def test_an_id_that_numbers_the_rows_is_no_body():
+    text = wide_table(JOINTS, bodies=range(90)).replace("TrackingId", "ID")
+    assert_walk(read_one("a.csv", text))
+
+
 def test_two_bodies_without_ids_are_refused():
     rows = long_table(JOINTS).splitlines()
     with pytest.raises(ReadError, match="line 27: this joint is listed twice"):
