@@ -2,6 +2,7 @@
 
 from collections import Counter
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Page
 from django.db.models import Count, QuerySet, Sum
@@ -67,6 +68,7 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
     # A filter that cannot be read chooses nothing: batch actions act on what is chosen.
     matching = chosen.qs if chosen.is_valid() else study.recording_set.none()
     page = page_of(request, _ordered(matching, request.GET.get("sort", "")).values_list("pk"))
+    query = {name: text for name in chosen.filters if (text := request.GET.get(name))}
     rows = _recording_rows(study, page)
     tags = study.recording_set.exclude(tag="").order_by("tag").values_list("tag", flat=True)
     context = {
@@ -76,7 +78,8 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": rows,
         "has_sites": any(recording.site_id for recording, _ in rows),
         "has_times": any(recording.recorded_at for recording, _ in rows),
-        "filter": {name: text for name in chosen.filters if (text := request.GET.get(name))},
+        "filter": query,
+        "filter_query": urlencode(query),
         "walker": study.walker_set.filter(pk=chosen.form.cleaned_data.get("walker")).first(),
         "statuses": STATUS_TITLES,
         "sites": study.site_set.all(),

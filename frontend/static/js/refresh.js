@@ -13,10 +13,11 @@ const regions = () => document.querySelectorAll("[data-region]");
 export async function refresh() {
   const request = ++latest;
   const html = await fetch(location.href)
-    .then((response) => response.text())
+    .then((response) => (response.status < 500 ? response.text() : ""))
     .catch(() => ""); // the portal may be restarting: the next poll tries again
   if (request !== latest) return;
   const page = new DOMParser().parseFromString(html, "text/html");
+  if (html && !page.querySelector("[data-region]")) return location.reload(); // signed out, or erased
   for (const region of regions()) {
     const fresh = page.getElementById(region.id);
     if (fresh && fresh.outerHTML !== served.get(region)) replace(region, fresh);

@@ -27,6 +27,7 @@ export function connectMappingEditor(recording, viewer, body, clock, restoreLaye
       for (const name of Object.keys(mapping)) rows.set(name, rowOf(name));
       byId("landmarks").replaceChildren(...rows.values());
       form.querySelector("select").focus({ preventScroll: true });
+      viewer.stage.scrollIntoView({ block: "nearest" });
     } else {
       body.highlight([]);
       restoreLayers();
@@ -86,6 +87,7 @@ export function connectMappingEditor(recording, viewer, body, clock, restoreLaye
     if (joint) toggle(current, joint);
   });
 
+  byId("edit-mapping").disabled = false;
   byId("edit-mapping").addEventListener("click", () => setOpen(true));
   byId("close-mapping").addEventListener("click", () => setOpen(false));
   form.addEventListener("submit", (event) => {

@@ -22,7 +22,7 @@ async function loadGait() {
   const cycles = gait.cycles.map((cycle, index) => ({ ...cycle, number: index + 1 }));
   gait.spans = [...cycles, ...(gait.rejected ?? [])].sort((a, b) => a.start - b.start);
   showParameters(gait.parameters ?? []);
-  showCurves(gait.curves ?? {}, recording.name);
+  showCurves(gait, recording.name);
   clock.announce();
 }
 
@@ -33,6 +33,7 @@ attempt(stage, async () => {
   new Timeline(document.getElementById("timeline"), clock, gait, frames);
   connectTransport(player.querySelector(".transport"), clock, document);
   connectCycleRow(recording, clock, gait, () => Promise.all([loadGait(), refresh()]));
+  player.inert = false;
   const frame = Number(new URLSearchParams(location.search).get("frame"));
   if (frame) clock.seek(frame / clock.fps);
   else clock.autoplay();

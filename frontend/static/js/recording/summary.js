@@ -28,7 +28,8 @@ function fill(id, children) {
 }
 
 /** Drawn once they are scrolled to: loading plotly would make the playback stutter. */
-export function showCurves(curves, name) {
+export function showCurves({ curves = {}, missing_curves: missing = {} }, name) {
+  fill("missing-curves", [...new Set(Object.values(missing))].map((reason) => `${reason} `));
   section.hidden = !Object.keys(curves).length;
   const plots = Object.keys(JOINTS)
     .filter((joint) => curves[`left_${joint}`] || curves[`right_${joint}`])
@@ -61,7 +62,7 @@ function draw(plot, joint, curves) {
     showlegend: false,
     hovermode: "x",
     dragmode: false,
-    xaxis: { range: [0, 100.5], dtick: 25, ticksuffix: "%" },
+    xaxis: { range: [0, 100], dtick: 25, ticksuffix: "%" },
     yaxis: { ticksuffix: "°" },
   });
 }

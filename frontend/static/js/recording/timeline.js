@@ -18,6 +18,7 @@ const USUAL = { Hip: [-20, 35], Knee: [0, 65], Ankle: [-20, 15] };
 
 export class Timeline {
   startS = 0;
+  isDragging = false;
   ranges = structuredClone(USUAL);
 
   /** Without `frames` it has only the lane of cycles. */
@@ -32,11 +33,13 @@ export class Timeline {
     const seek = ({ offsetX }) => clock.seek(this.#timeAt(Math.min(Math.max(offsetX, GUTTER - 8), this.width + 8)));
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
+      this.isDragging = true;
       clock.pause();
       seek(event);
     });
+    canvas.addEventListener("lostpointercapture", () => (this.isDragging = false));
     canvas.addEventListener("pointermove", (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) return seek(event);
+      if (this.isDragging) return seek(event);
       const frame = this.#timeAt(event.offsetX) * clock.fps;
       canvas.title = gait.spans.find(({ start, stop }) => start <= frame && frame < stop)?.reason ?? "";
     });
@@ -47,6 +50,7 @@ export class Timeline {
 
   #resize() {
     const { canvas, clock } = this;
+    if (!canvas.clientWidth) return;
     Object.assign(this, { width: canvas.clientWidth, height: canvas.clientHeight });
     Object.assign(canvas, { width: this.width * devicePixelRatio, height: this.height * devicePixelRatio });
     this.pen.scale(devicePixelRatio, devicePixelRatio);
@@ -56,14 +60,15 @@ export class Timeline {
 
   #draw() {
     const { pen, clock, spanS } = this;
+    const isOutside = clock.timeS < this.startS || clock.timeS > this.startS + spanS;
+    if (isOutside && !this.isDragging) this.startS = clock.timeS - 0.4 * spanS;
     // The cursor pushes the window along: early in playback, to show what comes next.
     const earliest = clock.timeS - spanS * (clock.playing ? 0.6 : 1);
     this.startS = Math.max(0, Math.min(Math.max(this.startS, earliest), clock.timeS, clock.durationS - spanS));
 
     pen.clearRect(0, 0, this.width, this.height);
     Object.assign(pen, { font: '500 11px "Instrument Sans", sans-serif', textBaseline: "middle", lineJoin: "round" });
-    const laneHeight = (this.height - AXIS - ANGLES_TOP) / 3;
-    const lanes = this.frames ? Object.keys(USUAL).map((name, row) => ({ name, top: ANGLES_TOP + row * laneHeight, height: laneHeight })) : [];
+    const lanes = this.frames ? this.#angleLanes() : [];
     this.#drawAxis();
     this.#drawCycles();
     if (this.frames) this.#drawFeet();
@@ -74,6 +79,14 @@ export class Timeline {
     if (this.frames) this.#text("Stance", 0, FEET.top + FEET.height / 2);
     for (const lane of lanes) this.#drawReadout(lane);
     this.#box(this.#x(clock.timeS) - 0.75, 0, 1.5, this.height - AXIS, colour("--ink"));
+  }
+
+  /** A joint gets no lane when the cycles give curves of others but none of it, as of a Kinect's ankle. */
+  #angleLanes() {
+    const curves = Object.keys(this.gait.curves ?? {});
+    const names = Object.keys(USUAL).filter((name) => !curves.length || curves.some((curve) => curve.endsWith(name.toLowerCase())));
+    const height = (this.height - AXIS - ANGLES_TOP) / names.length;
+    return names.map((name, row) => ({ name, top: ANGLES_TOP + row * height, height }));
   }
 
   #drawAxis() {

@@ -5,10 +5,11 @@ import { toast } from "../dom.js";
 
 const WINDOW = 600;
 const KEPT_WINDOWS = 16;
+const MOST_ON_THEIR_WAY = 3;
 const RETRY_MS = 5000;
 
 export class Frames {
-  #windows = new Map(); // by number; null while on its way
+  #windows = new Map(); // by number, oldest first; null while on its way
 
   /** `recording` has id, fps and frame_count. `loaded` is called whenever a window arrives. */
   constructor(recording, loaded) {
@@ -46,15 +47,13 @@ export class Frames {
   }
 
   async #fetch(number) {
+    // Scrubbing passes over many windows. Those still wanted are asked for again at each arrival.
+    if ([...this.#windows.values()].filter((window) => !window).length >= MOST_ON_THEIR_WAY) return;
     this.#windows.set(number, null);
-    if (this.#windows.size > KEPT_WINDOWS) {
-      const furthest = [...this.#windows.keys()].reduce((a, b) => (Math.abs(a - number) > Math.abs(b - number) ? a : b));
-      this.#windows.delete(furthest);
-    }
+    if (this.#windows.size > KEPT_WINDOWS) this.#windows.delete(this.#windows.keys().next().value);
     try {
       const { positions, confidence, angles } = await api(`recordings/${this.recording.id}/frames/?start=${number * WINDOW}&count=${WINDOW}`);
       this.floorM ??= floorOf(positions);
-      if (!this.#windows.has(number)) return;
       this.#windows.set(number, { positions: packed(positions), width: 3 * positions[0].length, confidence, angles });
       this.loaded();
     } catch (error) {
