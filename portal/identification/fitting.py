@@ -1,7 +1,9 @@
 """Fit a method on a study's recordings."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +24,12 @@ FEWEST_GROUPS = 20  # so that a few long walks cannot fill a sample
 @lru_cache(maxsize=8)
 def fitted(file: str) -> Method:
     return load_model(files.read(file))
+
+
+def knows_layout(estimator: Method, cycles: Sequence[Any]) -> bool:
+    """To a signature model, all walkers of a joint layout that it never saw look alike."""
+    knows = getattr(estimator, "knows", None)
+    return not knows or all(knows(cycle.skeleton) for cycle in cycles[:1])
 
 
 def fit(model: GaitModel) -> Method:

@@ -13,13 +13,14 @@ import numpy as np
 from gait_core.errors import GaitError
 from gait_core.methods import dump_model
 from portal.identification import clustering
-from portal.identification.fitting import fit, fitted
+from portal.identification.fitting import fit, fitted, knows_layout
 from portal.identification.gallery import Gallery, calibrated, read_gallery
 from portal.identification.models import GaitModel, Index
-from portal.identification.selectors import default_index
+from portal.identification.selectors import default_index, in_batches, with_cycles
 from portal.identification.storage import is_stored, remove_unused_files, store
 from portal.identification.templates import Listing, Progress, Templates, listed_templates
 from portal.jobs.runner import Run
+from portal.recordings.selectors import cycles_of
 from portal.studies.models import Study
 
 DEFAULT_METHODS = {"skeleton": "signature", "silhouette": "components"}
@@ -67,25 +68,23 @@ def _try_default(run: Run, kind: str) -> bool:
     study = run.study
     before, pins = default_index(study, kind), clustering.pins(study, kind)
     listing = Listing.of(study, kind)
-    usable = before if before and is_stored(before.file) and is_stored(before.model.file) else None
-    if usable and usable.revision == listing.revision:
+    earlier = read_gallery(before.file) if before and is_stored(before.file) else None
+    if before and earlier and before.revision == listing.revision and is_stored(before.model.file):
         return True
 
-    cut = None
-    if usable and (reused := _without_refit(usable, listing, progress)):
-        model, estimator, (templates, earlier) = usable.model, fitted(usable.model.file), reused
-        if len(templates) > RECLUSTERED and usable.revision is not None:
-            cut = earlier.cut
+    model = GaitModel.objects.filter(study=study, kind=kind, is_default=True).first()
+    if model and (templates := _without_refit(model, listing, progress, earlier)):
+        estimator = fitted(model.file)
     else:
         model = GaitModel(study=study, kind=kind, method=DEFAULT_METHODS[kind], is_default=True)
-        estimator = fit(model)
+        estimator, earlier = fit(model), None
         templates = listed_templates(estimator, listing, progress)
 
     rows = listing.only(templates.ids)
-    if cut is None:
-        found = clustering.find(estimator, templates, rows, pins)
+    if before and earlier and before.revision is not None and len(templates) > RECLUSTERED:
+        found = clustering.extend(estimator, templates, rows, earlier.cut)
     else:
-        found = clustering.extend(estimator, templates, rows, cut)
+        found = clustering.find(estimator, templates, rows, pins)
     scores, suspects = clustering.review(estimator, templates, rows, found)
     data = calibrated(estimator, templates, rows, found).pack()
     model_data = b"" if model.pk else dump_model(estimator)
@@ -104,19 +103,22 @@ def _try_default(run: Run, kind: str) -> bool:
 
 
 def _without_refit(
-    index: Index, listing: Listing, progress: Progress
-) -> tuple[Templates, Gallery] | None:
-    """The templates by the model that there is, if that will still do; and its earlier gallery."""
-    is_new = listing.revisions > index.model.revision
-    if is_new.sum() < REFIT_SHARE * len(is_new):
-        earlier = read_gallery(index.file)
-        # It may refuse new recordings, as one that was fitted on label images refuses masks.
-        with suppress(GaitError):
-            templates = listed_templates(
-                fitted(index.model.file), listing, progress, earlier.templates
-            )
-            if np.isin(listing.ids[is_new], templates.ids).all():
-                return templates, earlier
+    model: GaitModel, listing: Listing, progress: Progress, earlier: Gallery | None
+) -> Templates | None:
+    """The templates by the model that there is, if that will still do."""
+    is_new = listing.revisions > model.revision
+    if not is_stored(model.file) or is_new.sum() >= REFIT_SHARE * len(is_new):
+        return None
+    estimator, kept = fitted(model.file), earlier.templates if earlier else None
+    unseen = listing.ids[is_new & (listing.revisions > (kept.revisions.max() if kept else 0))]
+    arrivals = in_batches(with_cycles(listing.study, listing.kind), unseen)
+    if not all(knows_layout(estimator, cycles_of(one)) for one in arrivals):
+        return None
+    # It may refuse new recordings, as one that was fitted on label images refuses masks.
+    with suppress(GaitError):
+        templates = listed_templates(estimator, listing, progress, kept)
+        if np.isin(unseen, templates.ids).all():
+            return templates
     return None
 
 

@@ -27,7 +27,7 @@ def searchable_index(study: Study, kind: str, model: GaitModel | None = None) ->
     if model and not (model.is_default and model.study_id == study.pk):
         return _chosen_index(study, model)
     index = default_index(study, kind)
-    usable = index if index and is_stored(index.file) else None
+    usable = index if index and is_stored(index.file) and is_stored(index.model.file) else None
     if usable and usable.revision == study.revision:
         return usable
     _require_recordings(study, kind)

@@ -9,7 +9,7 @@ import numpy as np
 from gait_core.cycles import same_walks
 from gait_core.errors import GaitError
 from gait_core.identification import assign, search
-from portal.identification.fitting import fitted
+from portal.identification.fitting import fitted, knows_layout
 from portal.identification.gallery import remembered_gallery
 from portal.identification.models import Index, Member
 from portal.identification.queries import Query, recordings_of_takes, sources_with
@@ -100,6 +100,9 @@ class Search:
             copies = Recording.objects.filter(source__in=sources_with(self.query.digests))
             own = set(copies.values_list("pk", flat=True))
         return not own.isdisjoint(self.model.learned_from), not own.isdisjoint(self.model.labelled)
+
+    def model_knows_layout(self) -> bool:
+        return knows_layout(self.estimator, self.query.cycles)
 
     def _template(self) -> np.ndarray:
         if self.query.cycles:

@@ -80,6 +80,9 @@ class UsedModelSerializer(serializers.Serializer):
     labelled_count = serializers.IntegerField(help_text="Of how many it was told the walker.")
     saw_query = serializers.BooleanField(help_text="It learned from the query's walk.")
     saw_query_label = serializers.BooleanField(help_text="It was told whose walk that is.")
+    knows_layout = serializers.BooleanField(
+        help_text="If false, it never learned the query's joint layout: do not trust `accepted`."
+    )
 
 
 class AnswerSerializer(serializers.Serializer):

@@ -108,6 +108,7 @@ def describe(search: "Search", form: dict[str, Any]) -> dict[str, Any]:
             "labelled_count": model.labelled_count,
             "saw_query": saw_query,
             "saw_query_label": saw_query_label,
+            "knows_layout": search.model_knows_layout(),
         },
         "searched": len(search.ids),
         "accept": form["accept"],

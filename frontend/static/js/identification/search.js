@@ -69,9 +69,12 @@ function summary(answer) {
   return [
     element("h2", { className: accepted ? "good" : "warn" }, headline),
     element("p", { className: "muted" }, `Among ${count(answer.searched, "recording")}. ${rule} ${modelStatement(answer.model)}`),
-    answer.model.saw_query_label ? element("p", { className: "notice warn" }, "This model was told whose walk this is, so it does better here than on a new one.") : "",
+    answer.model.saw_query_label ? warning("This model was told whose walk this is, so it does better here than on a new one.") : "",
+    answer.model.knows_layout ? "" : warning("This model never learned from a skeleton with the query’s joints, so do not trust what it accepts."),
   ];
 }
+
+const warning = (text) => element("p", { className: "notice warn" }, text);
 
 function modelStatement({ method, recording_count, labelled_count, saw_query }) {
   if (!recording_count) return `The method, ${method}, learns nothing.`;
