@@ -13,7 +13,7 @@ from gait_core.methods import Batch
 from gait_core.metrics import ranking
 from gait_core.motion import Motion
 
-CLIP_METHODS = ("signature", "raw", "mmc", "pca-lda", "bone-lengths")
+CLIP_METHODS = ("signature", "raw", "mmc", "pca-lda")
 MAX_GALLERY_CLIPS = 200_000
 _TRIMMED_FRAMES = 10  # at each end of a recording
 _GALLERY_TAKES = 2
