@@ -10,12 +10,12 @@ from rest_framework.response import Response
 
 from portal.api.conventions import MembersViewSet, StudyFilter, VisibleField
 from portal.api.downloads import FILE_RESPONSE, download
-from portal.recordings.editing import merge_walkers, rename_walker
 from portal.recordings.selectors import with_counts
 from portal.studies.models import Role, Walker
 from portal.workflows.dossier import dossier
 from portal.workflows.erase import erase_walker
 from portal.workflows.refresh import refresh_soon
+from portal.workflows.walkers import merge_walkers, rename_walker
 
 
 class WalkerSerializer(serializers.ModelSerializer):

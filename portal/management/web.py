@@ -23,6 +23,7 @@ SLOW_IMPORTS = (
     "portal.recordings.kinds.skeleton",
     "portal.identification.searching",
     "gait_core.experiments",
+    "gait_core.synthetic",
 )
 
 

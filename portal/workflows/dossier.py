@@ -52,6 +52,7 @@ def _facts(walker: Walker) -> dict[str, Any]:
     subjects = [f"walker {walker.pk}", *(f"recording {pk}" for pk in ids)]
     models = GaitModel.objects.filter(study=study)
     members = Member.objects.filter(recording__in=recordings)
+    unsaved = study.track_set.filter(walker_label=walker.label)
     return {
         "label": walker.label,
         "consent": {"reference": walker.consent_reference, "given_on": walker.consented_on},
@@ -60,6 +61,7 @@ def _facts(walker: Walker) -> dict[str, Any]:
         },
         "recordings": list(recordings.values(*RECORDING_FACTS)),
         "files": list(_sources(walker).values("id", "path", "sha256", "outcome", "reason")),
+        "tracks_not_yet_saved": list(unsaved.values("id", "state", "started_at", "frame_count")),
         "clusters": list(members.values("recording", "cluster", "cluster__name")),
         "models_that_learned_from_them": [str(m) for m in models if ids & set(m.learned_from)],
         "evaluations_that_used_them": sorted(

@@ -8,6 +8,9 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
+from portal.capture import services as capture
+from portal.capture.chunks import remove_unused_chunks
+from portal.capture.models import Track
 from portal.evaluations import services as evaluations
 from portal.identification import services as identification
 from portal.jobs.services import restart_running
@@ -34,6 +37,7 @@ def erase_walker(walker: Walker, user: Any) -> None:
         for upload in Upload.objects.filter(study=study, is_read=False):
             upload.erased.append(upload.hashed(walker.label))
             upload.save(update_fields=["erased"])
+        capture.forget_walker(walker)
         walker.delete()
 
 
@@ -48,6 +52,18 @@ def erase_file(source: SourceFile, user: Any) -> None:
     with _erasing(source.study):
         audit(user, ERASED, source)
         _erase(source.study, user, source.recordings.all(), SourceFile.objects.filter(pk=source.pk))
+
+
+def erase_track(track: Track, user: Any) -> None:
+    """Its frames; or its recording, if it has become one."""
+    study = track.study
+    with locked(study):
+        audit(user, ERASED, track)
+        capture.forget_tracks(study, Track.objects.filter(pk=track.pk, recording=None))
+        saved = list(Track.objects.filter(pk=track.pk).values_list("recording", flat=True))
+        transaction.on_commit(_empty_write_ahead_log)
+    if saved:
+        erase_recordings(study, user, Recording.objects.filter(pk__in=saved))
 
 
 def erase_study(study: Study, user: Any) -> None:
@@ -67,6 +83,7 @@ def _erasing(study: Study) -> Iterator[None]:
         refresh_soon(study)  # which also removes the files, should this process die right here
     with locked(study):
         remove_unused_files(study)
+        remove_unused_chunks(study)
         transaction.on_commit(_empty_write_ahead_log)
     drop_stalled_uploads()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from portal.capture.services import tend_streams
 from portal.jobs.reaper import keep_reaping
 from portal.recordings.models import SourceFile, Upload
 from portal.studies import files
@@ -18,7 +19,7 @@ RERUN_DAYS = 7
 
 
 def keep_house(stop: threading.Event) -> None:
-    keep_reaping(stop, drop_stalled_uploads, drop_temporary_files)
+    keep_reaping(stop, tend_streams, drop_stalled_uploads, drop_temporary_files)
 
 
 def drop_stalled_uploads() -> None:

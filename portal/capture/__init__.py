@@ -1,0 +1,1 @@
+"""What sensors send, from its arrival until it is a recording."""

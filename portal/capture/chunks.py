@@ -1,0 +1,42 @@
+"""A track's frames on disk: one file, to which chunks are appended. Write with the study locked."""
+
+import os
+
+import numpy as np
+
+from gait_core.sensors.feed import Layout
+from gait_core.sensors.tracks import row_type
+from portal.capture.models import Track
+from portal.studies import files
+from portal.studies.models import Study
+
+
+def _folder(study: Study) -> str:
+    return f"{study.folder}/tracks"
+
+
+def append_chunk(study: Study, track: Track, rows: np.ndarray) -> None:
+    """It overwrites any chunk whose transaction was cut short, since that never counted."""
+    name = f"{_folder(study)}/{track.pk}"
+    if not track.frame_count:
+        files.write(name, b"")
+    with files.path(name).open("rb+") as file:
+        file.seek(track.frame_count * rows.itemsize)
+        file.write(rows.tobytes())
+        file.truncate()
+        file.flush()
+        os.fsync(file.fileno())
+    track.frame_count += len(rows)
+    track.time_s = float(rows["time_s"][-1])
+
+
+def read_rows(study: Study, track: Track, layout: Layout) -> np.ndarray:
+    path = files.path(f"{_folder(study)}/{track.pk}")
+    return np.fromfile(path, row_type(len(layout.skeleton.joints)), track.frame_count)
+
+
+def remove_unused_chunks(study: Study) -> None:
+    unsaved = Track.objects.filter(study=study).exclude(state=Track.State.SAVED)
+    used = {f"{_folder(study)}/{pk}" for pk in unsaved.values_list("pk", flat=True)}
+    for name in set(files.names_in(_folder(study))) - used:
+        files.remove(name)
