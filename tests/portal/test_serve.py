@@ -3,6 +3,9 @@
 import os
 import re
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import httpx
 import psutil
@@ -10,6 +13,8 @@ import pytest
 
 from tests.serving import Portal, wait_for
 from tests.walks import walk_files, zipped
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "first_study.py"
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +43,19 @@ def test_workers_import_an_upload(portal):
 
     assert job["result"]["recordings"] == 6
     assert wait_for(lambda: portal.api.get("health/").json() == {"workers": 2})
+
+
+def test_the_example_script_runs(portal, tmp_path):
+    (walks := tmp_path / "walks.zip").write_bytes(zipped(walk_files(8, 2)))
+    token = portal.command("token", "owner")
+
+    printed = subprocess.check_output(
+        [sys.executable, EXAMPLE, portal.url, token, walks], text=True
+    )
+
+    assert "16 recordings" in printed
+    assert "signature: equal error rate 0." in printed
+    assert re.search(r"Nearest to walker-00/0.npz\nwalker-00/1.npz \S+ accepted", printed)
 
 
 def test_the_first_link_signs_in_once(portal):
