@@ -29,17 +29,21 @@ class Splitter:
         """The numbers of learning and evaluation walkers, or the reason that there are none."""
         total = len(self.data.labels)
         learning, evaluation = self.request.learning_walkers, self.request.evaluation_walkers
-        if learning is None and self.separate:
-            learning = max(least_learning, len(self.learners))
-        elif learning is None:
-            rest = round(total * _PAPER_SHARE) if evaluation is None else total - evaluation
-            learning = max(least_learning, min(2, total - 2) if evaluation is None else 0, rest)
+        if learning is None:
+            learning = max(least_learning, self._usual_learning(total, evaluation))
         if evaluation is None:
             evaluation = max(2, total if self.separate else total - learning)
-        self.check(learning, evaluation, least_learning)
+        self._check(learning, evaluation, least_learning)
         return learning, evaluation
 
-    def check(self, learning: int, evaluation: int, least_learning: int) -> None:
+    def _usual_learning(self, total: int, evaluation: int | None) -> int:
+        if self.separate:
+            return len(self.learners)
+        if evaluation is not None:
+            return total - evaluation
+        return min(max(2, round(total * _PAPER_SHARE)), total - 2)
+
+    def _check(self, learning: int, evaluation: int, least_learning: int) -> None:
         total = len(self.data.labels)
         if learning < least_learning or evaluation < 2:
             raise GaitError(
