@@ -6,7 +6,7 @@ from datetime import datetime
 from django import template
 from django.template import Context
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -23,10 +23,7 @@ def icon(name: str) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, label: str, route: str, *args: object, current: str = "") -> str:
     """A link that is marked as current on its own page, or where `current` names its route."""
-    try:
-        url = reverse(route, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(route, args=args)
     if current == route or context["request"].path == url:
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)

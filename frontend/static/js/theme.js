@@ -29,10 +29,8 @@ export function inLightTheme(draw) {
   return result;
 }
 
-/** Returns a function that stops listening. */
 export function onThemeChange(listener) {
   listeners.add(listener);
-  return () => listeners.delete(listener);
 }
 
 export const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches);

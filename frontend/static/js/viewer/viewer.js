@@ -34,9 +34,8 @@ export class Viewer {
     this.scenery = new Scenery(this.scene);
     this.#addControls();
     this.#applyTheme();
-    this.stopTheming = onThemeChange(() => this.#applyTheme());
-    this.resizing = new ResizeObserver(() => this.#resize());
-    this.resizing.observe(stage);
+    onThemeChange(() => this.#applyTheme());
+    new ResizeObserver(() => this.#resize()).observe(stage);
   }
 
   /** `skeleton` is `Skeleton.to_json()`. See Body for the options. */
@@ -75,18 +74,6 @@ export class Viewer {
       this.request = null;
       this.#render(nowMs);
     });
-  }
-
-  dispose() {
-    for (const body of this.bodies) this.removeBody(body);
-    if (!this.renderer) return;
-    cancelAnimationFrame(this.request);
-    this.stopTheming();
-    this.resizing.disconnect();
-    this.controls.dispose();
-    this.renderer.domElement.remove();
-    this.renderer.dispose();
-    this.renderer = null;
   }
 
   #addControls() {
