@@ -45,8 +45,8 @@ def launch(
     _check_size(cells, [one for one in used if not one.for_learning])
 
     with ExitStack() as locks:
-        for one in sorted(filter(None, [study, learning_study]), key=lambda one: one.pk):
-            locks.enter_context(locked(one))
+        for side in sorted(filter(None, [study, learning_study]), key=lambda side: side.pk):
+            locks.enter_context(locked(side))
         evaluation = Evaluation.objects.create(
             study=study,
             job=enqueue("evaluation", f"Evaluate: {planner.experiment.title}", study, user),
@@ -95,7 +95,7 @@ def _recordings(
 
 def _own_methods(study: Study, names: Sequence[str]) -> dict[str, OwnMethod]:
     chosen = selectors.own_methods().filter(study=study, name__in=names)
-    if outdated := chosen.filter(stale=True).first():
+    if outdated := next((one for one in chosen if vars(one)["stale"]), None):
         raise GaitError(
             f"The study's cycles have changed since {outdated} was uploaded. "
             "Download them again, and upload it anew."

@@ -109,4 +109,5 @@ class ExperimentViewSet(viewsets.GenericViewSet):
         """The experiments that an evaluation can run."""
         from portal.evaluations.catalogue import experiments
 
-        return self.get_paginated_response(self.paginate_queryset(experiments()))
+        listed: Any = experiments()
+        return self.get_paginated_response(self.paginate_queryset(listed))

@@ -47,10 +47,16 @@ class LaunchSerializer(SelectionSerializer):
     )
     options = serializers.DictField(required=False, help_text="The experiment's own.")
 
+    def validate_parameters(self, given: dict[str, Any]) -> dict[str, Any]:
+        """A refusal may quote a method's name, so it must be text that can be written."""
+        return {serializers.CharField().run_validation(name): given[name] for name in given}
+
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
         # A mistyped option that was ignored would give the right numbers for another question.
         if unknown := set(self.initial_data) - set(self.fields):
-            raise serializers.ValidationError(f"Not fields: {', '.join(sorted(unknown))}.")
+            raise serializers.ValidationError(
+                f"Not fields: {', '.join(map(repr, sorted(unknown)))}."
+            )
         return super().validate(form if "recordings" in form else {"filter": {}, **form})
 
 

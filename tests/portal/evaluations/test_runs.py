@@ -37,6 +37,12 @@ def test_a_study_alone_is_enough(api, study, walks, run_jobs):
     assert all(row["roc_auc"] > 0.5 and row["error"] is None for row in run["results"])
 
 
+def test_the_experiments_are_listed(api):
+    listed = {one["name"]: one for one in api.results("experiments/")}
+    assert list(listed) == list(EXPERIMENTS)
+    assert "mmc" in listed["paper-suite"]["default_methods"]["skeleton"]
+
+
 def test_the_numbers_are_those_of_the_library_on_the_same_files(walks, evaluated):
     cycles = {}
     for path, data in walk_files(6, 2).items():
@@ -102,7 +108,7 @@ def test_a_subset_is_chosen_by_ids_or_by_a_filter(api, study, walks, evaluated):
         ({"experiment": "nope"}, "no experiment 'nope'"),
         ({"learning_walkers": 9, "evaluation_walkers": 55}, "too few walkers"),
         ({"repeats": 0}, "repeats"),
-        ({"repeat": 5}, "Not fields: repeat"),
+        ({"repeat": 5}, "Not fields: 'repeat'"),
         ({"filter": {"tag": "none such"}}, "Too few walkers"),
         ({"filter": {"tags": "a"}}, "Not filters"),
         ({"recordings": [999_999]}, "not in the study"),

@@ -8,7 +8,7 @@ const FEW = 6; // more bands than this must be fainter
 const DIMMED = 0.15;
 const LOGARITHMIC = {
   x: { type: "log", dtick: 1, exponentformat: "none" },
-  y: { type: "log", exponentformat: "none", minorloglabels: "complete" },
+  y: { type: "log", dtick: "D2", exponentformat: "none", minorloglabels: "complete" },
 };
 const SIDE_LEGEND = { orientation: "v", x: 1.02, y: 1, yanchor: "top" };
 
