@@ -38,7 +38,7 @@ def fit(model: GaitModel) -> Method:
     cycles, owners = gather_cycles(_learning_recordings(model))
     if not cycles:
         raise GaitError(f"The study has no {model.kind} recording with a cycle.")
-    walkers = [one.walker_id if model.uses_labels else None for one in owners]
+    walkers: Any = [one.walker_id if model.uses_labels else None for one in owners]
     estimator = method(model.method, **model.parameters)
     estimator.fit(cycles, walkers if any(walkers) else None, takes=[one.take for one in owners])
     seen = set(owners) if estimator.learns or estimator.learned() else set()
@@ -64,10 +64,10 @@ def fit_once(run: Run, model: GaitModel) -> Method:
 
 def _learning_recordings(model: GaitModel) -> list[Recording]:
     """All of them, or a seeded sample that keeps each take, and each known walker, whole."""
-    groups = defaultdict(list)
+    groups: dict[int, list[Recording]] = defaultdict(list)
     for one in with_cycles(model.study, model.kind):
-        known = model.uses_labels and one.walker_id
-        groups[one.walker_id if known else -one.take].append(one)
+        walker = one.walker_id if model.uses_labels else None
+        groups[walker or -one.take].append(one)
     keys = np.random.default_rng(0).permutation(sorted(groups)).tolist()
     chosen, room = [], limits.LEARNING_CYCLES[model.kind]
     for key in sorted(keys, key=lambda key: key < 0):  # labelled ones teach the most

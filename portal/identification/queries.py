@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -15,6 +16,9 @@ from portal.recordings.models import Recording, SavedMapping, SourceFile
 from portal.recordings.selectors import cycles_of, detected_cycles
 from portal.studies.models import Study
 
+# loky keeps a process for each thread, and each request has a new thread.
+_reading_thread = ThreadPoolExecutor(1)
+
 
 @dataclass(frozen=True)
 class Query:
@@ -24,6 +28,7 @@ class Query:
     cluster: Cluster | None = None  # the one that it is, or is in
     own: frozenset[int] = frozenset()  # recordings that show the query itself: never a match
     digests: list[str] = field(default_factory=list)  # of its files, to know them in other studies
+    is_file: bool = False
     fingerprint: np.ndarray | None = None
 
 
@@ -60,11 +65,21 @@ def by_files(study: Study, given: Mapping[str, bytes], fps: float | None = None)
 
     saved = SavedMapping.objects.filter(study=study).order_by("id")
     mappings = {frozenset(one.joints): one.mapping for one in saved}
-    walk = isolated(partial(read_walk, given, fps, mappings), next(iter(given)))
+    reading = partial(read_walk, given, fps, mappings)
+    walk = _reading_thread.submit(isolated, reading, next(iter(given))).result()
     digests = [hashlib.sha256(data).hexdigest() for data in given.values()]
     copies = Recording.objects.filter(source__in=sources_with(digests), study=study)
     own = recordings_of_takes(study, list(copies.values_list("take", flat=True)))
-    return Query(study, walk.kind, walk.cycles, None, own, digests, walk.fingerprint)
+    return Query(
+        study,
+        walk.kind,
+        walk.cycles,
+        None,
+        own,
+        digests,
+        is_file=True,
+        fingerprint=walk.fingerprint,
+    )
 
 
 def sources_with(digests: list[str]) -> list[int]:

@@ -28,7 +28,7 @@ def read_walk(
     given: Mapping[str, bytes], fps: float | None, mappings: Mapping[frozenset[str], Any]
 ) -> Walk:
     """From one motion file, an AMC with its ASF, or one sequence's images; zipped or not."""
-    named = {path: data for name in given for path, data in _unzipped(name, given[name]).items()}
+    named = _unzipped(*next(iter(given.items()))) if len(given) == 1 else given
     if images := {path: data for path, data in named.items() if silhouettes.is_frame(path)}:
         if len({PurePosixPath(path).parent for path in images}) > 1:
             raise GaitError("Search by the images of one sequence at a time.")

@@ -1,5 +1,10 @@
 """Find the index that a search needs, or the job that is making it."""
 
+from contextlib import suppress
+from datetime import timedelta
+
+from django.utils import timezone
+
 from gait_core.errors import GaitError
 from portal.identification.models import GaitModel, Index
 from portal.identification.selectors import default_index, with_cycles
@@ -10,6 +15,7 @@ from portal.studies.models import Study
 from portal.studies.services import locked
 
 TITLE = "Update the search index"
+RETRY_AFTER = timedelta(minutes=1)
 REFRESHING = ("ingest", "refresh", "demo")  # the jobs that end by updating the default index
 
 
@@ -27,18 +33,24 @@ def searchable_index(study: Study, kind: str, model: GaitModel | None = None) ->
     if model and not (model.is_default and model.study_id == study.pk):
         return _chosen_index(study, model)
     index = default_index(study, kind)
-    usable = index if index and is_stored(index.file) and is_stored(index.model.file) else None
-    if usable and usable.revision == study.revision:
-        return usable
+    if index and is_stored(index.file) and is_stored(index.model.file):
+        catching_up = study.job_set.filter(kind__in=REFRESHING, state__in=Job.ACTIVE)
+        if index.revision != study.revision and not catching_up.exists():
+            with suppress(GaitError):
+                _updating_job(study, kind)
+        return index
+    raise NotReady(_updating_job(study, kind))
+
+
+def _updating_job(study: Study, kind: str) -> Job:
+    """A failure stands for a while, or a page that polls would queue one job after another."""
     _require_recordings(study, kind)
-    job = study.job_set.filter(kind__in=REFRESHING, state__in=Job.ACTIVE).last()
-    if usable and job:
-        return usable
-    if not job or job.kind != "refresh":  # an import may have far to go
-        job = queue_once("index", TITLE, study, recordings=kind)
-    if usable:
-        return usable
-    raise NotReady(job)
+    if refresh := study.job_set.filter(kind="refresh", state__in=Job.ACTIVE).last():
+        return refresh
+    recent = study.job_set.filter(kind="index", finished_at__gt=timezone.now() - RETRY_AFTER)
+    if failed := recent.filter(state=Job.State.FAILED, params__recordings=kind).first():
+        raise GaitError(failed.error)
+    return queue_once("index", TITLE, study, recordings=kind)
 
 
 def _chosen_index(study: Study, model: GaitModel) -> Index:

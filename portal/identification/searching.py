@@ -34,7 +34,7 @@ class Match:
     recording: int
     distance: float
     accepted: bool
-    false_match_rate: float  # the share of other walkers' recordings that are at least as near
+    false_match_rate: float  # the lowest whose threshold accepts it
     name: str
     path: str
     take: int
@@ -64,8 +64,8 @@ class Search:
         self.ids, self.pooled = self.gallery.templates.ids, self.gallery.templates.pooled
         self.own = query.own
         self.template = self._template()
-        if query.fingerprint is not None:
-            self.own |= self._same_walks(query.fingerprint)
+        if query.is_file:
+            self.own |= self._same_walks()
         one_cycle = len(query.cycles) == 1
         self.calibration = self.gallery.for_cycles if one_cycle else self.gallery.for_walks
         self.threshold = self.calibration.threshold(false_match_rate)
@@ -120,15 +120,18 @@ class Search:
     def _neighbours(self) -> list[int]:
         return self.ids[self._ranked(NEIGHBOURS, self._mask(self.own))[0]].tolist()
 
-    def _same_walks(self, fingerprint: np.ndarray) -> frozenset[int]:
+    def _same_walks(self) -> frozenset[int]:
         """The study may hold a file's walk in other bytes: as another format, or saved again."""
         near = Recording.objects.filter(pk__in=self._neighbours())
-        prints = {
-            (take, pk): np.frombuffer(data, "<f4")
-            for take, pk, data in near.values_list("take", "pk", "fingerprint")
-        }
-        pairs = same_walks({(0, 0): fingerprint}, prints)
-        return recordings_of_takes(self.query.study, [take for _, (take, _) in pairs])
+        takes, prints = [], {}
+        for pk, take, data in near.values_list("pk", "take", "fingerprint"):
+            prints[take, pk] = np.frombuffer(data, "<f4")
+            if np.allclose(self.template, self.pooled[self.ids.searchsorted(pk)], atol=1e-5):
+                takes.append(take)
+        if self.query.fingerprint is not None:
+            pairs = same_walks({(0, 0): self.query.fingerprint}, prints)
+            takes += [take for _, (take, _) in pairs]
+        return recordings_of_takes(self.query.study, takes)
 
     def _nearest_cluster(self) -> int | None:
         near = Member.objects.filter(pk__in=self._neighbours()).values("cluster")

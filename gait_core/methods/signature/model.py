@@ -1,6 +1,7 @@
 """The `signature` method: docs/signature.md describes each step."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,6 +54,7 @@ class Signature(Method):
         walkers: ArrayLike | None = None,
         takes: ArrayLike | None = None,
     ) -> Self:
+        vars(self).pop("_explaining", None)
         count = len(Batch.of(cycles))
         walker_codes = np.full(count, -1) if walkers is None else label_codes(walkers, count)
         classes = np.where(walker_codes < 0, count + take_codes(takes, count), walker_codes)
@@ -100,13 +102,10 @@ class Signature(Method):
         values sum to 1 less the squared distance.
         """
         self._require_fitted()
-        projection = self.projection_[: len(self.covariance_)].astype(np.float64)
-        pattern = self.covariance_ @ projection
+        projection, inverse, shares = self._explaining
         gap = probe.astype(np.float64) - match
-        feature_gaps = pattern @ np.linalg.lstsq(projection.T @ pattern, gap[:-1])[0]
-        shares = feature_components() @ (projection * pattern).sum(axis=1)
-        parts = feature_components() @ (feature_gaps * (projection @ gap[:-1]))
-        values = shares / shares.sum() * (1 - gap[-1] ** 2) - parts
+        parts = feature_components() @ ((inverse @ gap[:-1]) * (projection @ gap[:-1]))
+        values = shares * (1 - gap[-1] ** 2) - parts
         evidence = dict(zip(COMPONENTS, values.tolist(), strict=True))
         if not self.mirrors_:
             return evidence
@@ -115,6 +114,15 @@ class Signature(Method):
     def knows(self, skeleton: Skeleton) -> bool:
         """Whether it learned from this layout. Walkers on another all look alike to it."""
         return list(skeleton.joints) in self.layouts_
+
+    @cached_property
+    def _explaining(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """From features to templates, the likeliest way back, and each component's share."""
+        projection = self.projection_[: len(self.covariance_)].astype(np.float64)
+        pattern = self.covariance_ @ projection
+        shares = feature_components() @ (projection * pattern).sum(axis=1)
+        inverse = pattern @ np.linalg.pinv(projection.T @ pattern, rtol=None)
+        return projection, inverse, shares / shares.sum()
 
     def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
         """Learn the histograms' edges and the sensor's bias; return centred features."""

@@ -45,7 +45,7 @@ class MatchSerializer(serializers.Serializer):
     distance = serializers.FloatField()
     accepted = serializers.BooleanField()
     false_match_rate = serializers.FloatField(
-        help_text="The share of other walkers' recordings that are at least as near."
+        help_text="The lowest rate whose threshold accepts it."
     )
     name = serializers.CharField()
     path = serializers.CharField()

@@ -74,14 +74,14 @@ class TraceSerializer(TraceFormatSerializer, QuerySerializer):
     pass
 
 
-TRACED = {
+TRACED: dict[Any, Any] = {
     (200, "application/json"): answers.TraceResultSerializer,
     **FILE_RESPONSE,
     202: answers.NotReadySerializer,
 }
 
 
-class TraceView(MembersViewSet):
+class TraceViewSet(MembersViewSet):
     queryset = Recording.objects.none()
     pagination_class = None
 

@@ -12,5 +12,5 @@ router.register("clusters", clusters.ClusterViewSet, "api-cluster")
 router.register("studies", clusters.OverviewViewSet, "api-clustering")
 router.register("mislabelled", clusters.SuspectViewSet, "api-mislabelled")
 
-trace = searches.TraceView.as_view({"get": "retrieve", "post": "create"})
+trace = searches.TraceViewSet.as_view({"get": "retrieve", "post": "create"})
 urlpatterns = [*router.urls, path("traces/", trace, name="api-trace")]

@@ -87,9 +87,10 @@ def test_each_kind_has_its_own_model_and_masks_may_follow_label_images(
     assert len(answer["matches"][0]["components"]) == 8
     assert search(recording=ids()["walker-00/0.npz"])["searched"] == 4
 
-    images = SimpleUploadedFile("new.zip", zipped(image_files(film(2, 5))))
+    images = SimpleUploadedFile("new.zip", zipped(image_files(film(2, 0))))
     answer = api.post("searches/", {"study": study.pk, "file": images}, format="multipart").json()
-    assert answer["matches"][0]["walker_label"] == "filmed-2"
+    assert answer["matches"][0]["path"] == "filmed-2/1"
+    assert "filmed-2/0" not in [match["path"] for match in answer["matches"]]
 
     imported(image_files(film(0, 3) > 0, "masks/0"))
     assert search(recording=ids()["masks/0"])["searched"] == 7

@@ -54,6 +54,7 @@ def test_impossible_requests_are_refused_before_they_are_queued(api, api_as, stu
         ({"method": "mmc"}, "two labelled walkers"),
         ({"method": "signature", "parameters": {"size": 0}}, "size"),
         ({"method": "signature", "kind": "silhouette"}, "needs skeleton"),
+        ({"method": "raw", "parameters": {"name": 1}}, "has no"),
         ({}, "either"),
     ]:
         assert cause in api.post("extractions/", {"study": study.pk, **body}).content.decode()

@@ -15,19 +15,22 @@ export async function showDistances({ genuine, impostor, threshold, accept, cali
     const x = y.map((_, bin) => low + (bin + 0.5) * width);
     return { name, x, y, mode: "lines", line: { color, shape: "hvh", width: 1.5 }, fill: "tozeroy", fillcolor: `${color}/0.2`, hoverinfo: "skip" };
   };
-  const marks = [[match.distance, "This one", "solid", 1], ...(accept === "threshold" ? [[threshold, "Threshold", "dot", 0.84]] : [])];
+  const marks = [[match.distance, "This one", "solid", 1], ...(accept === "threshold" ? [[threshold, "Threshold", "dot", 0.86]] : [])];
   const same = calibrated_on === "labels" ? "walker" : "cluster";
+  const share = (distances, holds) => percent(distances.filter(holds).length / distances.length);
   const note = [
-    impostor.length && `About ${percent(match.false_match_rate)} of pairs of different ${same}s are this near`,
-    genuine.length && `${percent(genuine.filter((distance) => distance >= match.distance).length / genuine.length)} of pairs within one are further apart`,
-  ].filter(Boolean);
-  document.getElementById("distances-note").textContent = note.length ? `${note.join("; ")}.` : "The study has too few recordings to tell.";
+    impostor.length && `Of pairs from two ${same}s, ${share(impostor, (distance) => distance <= match.distance)} are this near.`,
+    genuine.length && `Of pairs from one ${same}, ${share(genuine, (distance) => distance > match.distance + 1e-4)} are further apart.`,
+  ];
+  document.getElementById("distances-note").textContent = note.filter(Boolean).join(" ") || "The study has too few recordings to tell.";
+  const traces = [histogram(`Same ${same}`, genuine, "--for"), histogram(`Different ${same}s`, impostor, "--muted")];
+  const tallest = Math.max(...traces.flatMap((trace) => trace.y)) || 1;
   await chart(
     document.getElementById("distances"),
-    [histogram(`Same ${same}`, genuine, "--for"), histogram(`Different ${same}s`, impostor, "--muted")],
+    traces,
     {
       xaxis: { title: { text: "Distance" }, range: [low, high], fixedrange: true, showgrid: false },
-      yaxis: { visible: false, fixedrange: true, rangemode: "tozero" },
+      yaxis: { visible: false, fixedrange: true, range: [0, 1.45 * tallest] },
       shapes: marks.map(([x, , dash, y1]) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1, line: { color: "--ink", width: 1.5, dash } })),
       annotations: marks.map(([x, text, , y]) => ({ x, y, text, yref: "paper", yanchor: "top", xanchor: x > (low + high) / 2 ? "right" : "left", showarrow: false })),
     },

@@ -6,6 +6,7 @@ import { clusterTitle, whenReady } from "./requests.js";
 import { Scatter } from "./scatter.js";
 
 const SERIES = 6;
+const HUES = 144;
 const MOST_CAPTIONS = 40;
 const GOLDEN_ANGLE_DEG = 137.508;
 const NONE = { cluster: "No cluster", walker: "No label", site: "No site", sensor: "No sensor" };
@@ -70,16 +71,15 @@ export class WalkerMap {
     const groups = Map.groupBy(scatter.points, (point) => point[property] || null);
     const values = [...groups.keys()].filter(Boolean).sort((a, b) => (a < b ? -1 : 1));
     const isFew = values.length <= SERIES;
-    const shade = (place) => (isFew ? `--series-${place + 1}` : `oklch(${0.58 + 0.07 * (place % 3)} 0.15 ${place * GOLDEN_ANGLE_DEG})`);
+    const shade = (place) => (isFew ? `--series-${place + 1}` : `oklch(${0.58 + 0.07 * (place % 3)} 0.15 ${(place % HUES) * GOLDEN_ANGLE_DEG})`);
     const colours = new Map(values.map((value, place) => [value, shade(place)])).set(null, "--line-strong");
-    for (const point of scatter.points) point.colour = colours.get(point[property] || null);
+    scatter.paint((point) => (point.isDim ? "" : colours.get(point[property] || null)));
 
     const named = property === "cluster" ? values.filter((value) => this.names.cluster[value]) : [];
     scatter.captions = named.slice(0, MOST_CAPTIONS).map((value) => ({
       ...groups.get(value).reduce((top, point) => (point.y < top.y ? point : top)),
       text: this.title(property, value).slice(0, 24),
     }));
-    scatter.redraw();
 
     const listed = [...(values.length <= 2 * SERIES ? values : []), ...(groups.has(null) ? [null] : [])];
     this.section.querySelector("[data-legend]").replaceChildren(...listed.map((value) => legendKey(this.title(property, value), colours.get(value))));

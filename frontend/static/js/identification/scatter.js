@@ -5,17 +5,19 @@ import { colour, onThemeChange } from "../theme.js";
 const MARGIN_PX = 20;
 const REACH_PX = 14;
 const DRAG_PX = 4;
+const ROUND_FROM_PX = 2; // smaller points are squares, which look the same and draw far faster
 const MOST_ZOOM = 60;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Scatter {
-  /** Each has x, y, `colour` and `isDim`. */
+  /** Each has x and y. */
   points = [];
   /** Each has x, y and `text`. */
   captions = [];
   chosen = null;
   #view = { zoom: 1, x: 0, y: 0 };
   #bounds = { x: 0, y: 0, width: 2, height: 2 };
+  #layers = [];
   #request;
 
   /** `frame` holds the canvas, a `.stage-label` and the `data-zoom` buttons. */
@@ -32,6 +34,11 @@ export class Scatter {
     const [[left, right], [top, bottom]] = [range("x"), range("y")];
     this.#bounds = { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left + 0.1, height: bottom - top + 0.1 };
     this.points = points;
+  }
+
+  /** `colourOf(point)` is a colour or a token, or "" to dim the point. */
+  paint(colourOf) {
+    this.#layers = [...Map.groupBy(this.points, colourOf)].sort(([a], [b]) => Boolean(a) - Boolean(b));
     this.redraw();
   }
 
@@ -63,14 +70,16 @@ export class Scatter {
       context.beginPath();
       context.arc(x, y, size, 0, 2 * Math.PI);
     };
-    for (const isDim of [true, false]) {
-      context.globalAlpha = isDim ? 0.25 : 0.85;
-      for (const point of this.points) {
+    for (const [shade, points] of this.#layers) {
+      Object.assign(context, { globalAlpha: shade ? 0.85 : 0.25, fillStyle: colour(shade || "--line-strong") });
+      for (const point of points) {
         const [x, y] = project(point);
-        if (point.isDim !== isDim || x < -9 || y < -9 || x > width + 9 || y > height + 9) continue;
-        context.fillStyle = colour(isDim ? "--line-strong" : point.colour);
-        dot(x, y, radius);
-        context.fill();
+        if (x < -radius || y < -radius || x > width + radius || y > height + radius) continue;
+        if (radius < ROUND_FROM_PX) context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+        else {
+          dot(x, y, radius);
+          context.fill();
+        }
       }
     }
     Object.assign(context, { globalAlpha: 1, lineWidth: 2, strokeStyle: colour("--ink"), fillStyle: colour("--ink") });

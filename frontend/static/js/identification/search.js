@@ -19,7 +19,7 @@ let view = given.get("view") === "trace" ? "trace" : "matches";
 function showSettings() {
   rate.value = RATES[slider.value];
   form.querySelector("output").value = slider.ariaValueText = percent(RATES[slider.value]);
-  slider.disabled = accept.value === "cluster";
+  slider.parentElement.classList.toggle("is-unused", accept.value === "cluster");
   for (const button of document.querySelectorAll("[data-view]")) button.ariaPressed = button.dataset.view === view;
 }
 
@@ -87,7 +87,10 @@ slider.value = RATES.indexOf(RATES.includes(Number(given.get("rate"))) ? Number(
 for (const select of [model, accept]) {
   if ([...select.options].some((option) => option.value === given.get(select.name))) select.value = given.get(select.name);
 }
-slider.addEventListener("input", showSettings);
+slider.addEventListener("input", () => {
+  accept.value = "threshold";
+  showSettings();
+});
 form.addEventListener("change", run);
 for (const button of document.querySelectorAll("[data-view]")) {
   button.addEventListener("click", () => {

@@ -8,7 +8,9 @@ import { connectTransport } from "../viewer/transport.js";
 const STEPS = 32; // of the scrubber, in one stride
 const APART_M = 1.5;
 const ANKLE_M = 0.04;
+const LABEL_LENGTH = 16;
 
+const tail = (text) => (text.length > LABEL_LENGTH ? `…${text.slice(1 - LABEL_LENGTH)}` : text);
 export const channels = (token) => colour(token).match(/[\d.]+/g).slice(0, 3).map(Number);
 
 export class StridePlayer {
@@ -73,7 +75,7 @@ export class StridePlayer {
 function skeletonFigure(viewer, { stride, label }) {
   const frames = stride.positions;
   const lowest = Math.min(...frames.flat().map((point) => point[1] ?? 0));
-  const body = viewer.addBody(stride.skeleton, { label, offset: [0, ANKLE_M - lowest, 0] });
+  const body = viewer.addBody(stride.skeleton, { label: tail(label), offset: [0, ANKLE_M - lowest, 0] });
   return {
     body,
     pose(phase) {

@@ -23,11 +23,11 @@ function listSightings(matches, total) {
     element(
       "tr",
       {},
-      cell(timeOf(match) || "–", "nowrap"),
+      cell(timeOf(match) || "–"),
       cell(match.site_name ?? "–"),
       cell(element("a", { href: `/recordings/${match.recording}/` }, match.path)),
-      cell(match.walker_label ?? "–"),
-      cell(match.distance.toPrecision(3), "number"),
+      cell(match.walker_label ?? "–", "wide-only"),
+      cell(match.distance.toPrecision(3), "number wide-only"),
     ),
   );
   const remark = total ? `And ${(total - rows.length).toLocaleString("en")} more. The downloads hold them all.` : "Nothing is accepted. A higher false-match rate accepts more.";
