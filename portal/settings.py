@@ -188,6 +188,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
     "DEFAULT_THROTTLE_RATES": {"user": env.str("REQUEST_RATE", "500/second")},
     "EXCEPTION_HANDLER": "portal.api.conventions.answer_error",
+    "DEFAULT_METADATA_CLASS": None,  # the schema describes the API; OPTIONS need not
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
@@ -195,7 +196,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"RecordingKindEnum": "portal.recordings.models.Recording.Kind"},
+    "ENUM_NAME_OVERRIDES": {
+        "JobStateEnum": "portal.jobs.models.Job.State",
+        "RecordingKindEnum": "portal.recordings.models.Recording.Kind",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",

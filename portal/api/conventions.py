@@ -38,7 +38,6 @@ class MembersViewSet(viewsets.GenericViewSet):
     """Studies, or rows of one: members see them, and those with `write_role` change them."""
 
     write_role = Role.EDITOR
-    lookup_value_regex = r"\d{1,18}"
 
     def get_queryset(self) -> QuerySet:
         return visible(super().get_queryset(), self.request.user)

@@ -137,6 +137,7 @@ class AuditEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
+        indexes = [models.Index(fields=["subject", "at"])]
 
     def __str__(self) -> str:
         return f"{self.username} {self.action} {self.subject}"

@@ -1,11 +1,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Model
+from django.utils import timezone
 
 from portal.studies.models import AuditEntry, Membership, Role, Study
+
+VIEWING = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -32,7 +36,7 @@ def advance_revision(study: Study) -> None:
 
 def audit(user: Any, action: str, *subjects: Model) -> None:
     """Log an act on studies, or on rows that belong to one."""
-    AuditEntry.objects.bulk_create(
+    entries = [
         AuditEntry(
             study_id=subject.serializable_value("id" if isinstance(subject, Study) else "study"),
             username=user.username,
@@ -40,4 +44,13 @@ def audit(user: Any, action: str, *subjects: Model) -> None:
             subject=f"{subject._meta.verbose_name} {subject.pk}",
         )
         for subject in subjects
-    )
+    ]
+    AuditEntry.objects.bulk_create(entry for entry in entries if not _is_same_viewing(entry))
+
+
+def _is_same_viewing(entry: AuditEntry) -> bool:
+    """Playing a recording fetches it in many pieces."""
+    if entry.action != AuditEntry.Action.VIEWED:
+        return False
+    same = {name: getattr(entry, name) for name in ("study_id", "username", "action", "subject")}
+    return AuditEntry.objects.filter(**same, at__gt=timezone.now() - VIEWING).exists()
