@@ -79,9 +79,10 @@ def test_the_suite_has_a_tab_for_each_experiment_and_takes_an_overlay(page, port
     body = card(page, "How much each joint matters").locator(".trace:has(.point)").first
     expect(body.locator(".point")).to_have_count(20)
     page.get_by_role("link", name="Clusterability").click()
+    expect(card(page, "Clustering by score")).to_contain_text("Published, on other data")
     page.get_by_label("Overlay another run").select_option(str(other))
     expect(page.locator("#leading tbody").first.locator("tr")).to_have_count(3)
-    expect(card(page, "Clustering by score")).to_contain_text("Published, on other data")
+    expect(card(page, "Clustering by score")).to_contain_text("MMC")
     check_page(page)
 
 
