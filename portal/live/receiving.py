@@ -14,7 +14,6 @@ from gait_core.sensors.protocol import Refusal, encode
 from portal.capture.models import Stream, Track
 from portal.capture.services import finish_tracks
 from portal.capture.storing import open_stream, store_frames
-from portal.live.following import Scene
 from portal.live.sockets import Disconnected, Mailbox, StudySocket, off_loop, until_one_ends
 from portal.studies.models import Role
 
@@ -56,9 +55,11 @@ class SenderSocket(StudySocket):
             await self._store(dict(self.unstored))  # its sender may not be one that resumes
             raise
         finally:
-            await self._broadcast(("status", encode("gone", stream=self.stream.pk)))
+            await self._broadcast(self._event("status", encode("gone", stream=self.stream.pk)))
 
     def _open(self, message: dict[str, Any]) -> tuple[Stream, dict[str, Track]]:
+        from portal.live.scene import Scene  # the methods are slow to import
+
         hello = protocol.decode_hello(message)
         self.layout, self.skeleton = hello.layout, hello.layout.skeleton.to_json()
         stream = open_stream(self.study, self.user, hello)
@@ -89,7 +90,7 @@ class SenderSocket(StudySocket):
             frame = replace(frame, bodies=[body for body in frame.bodies if body.id not in barred])
         self.unfollowed.append(frame)
         shown = protocol.encode_frame(number, frame, stream=self.stream.pk)
-        self.outbox.put("frame", ("frame", shown))
+        self.outbox.put("frame", self._event("frame", shown))
 
     async def _keep_storing(self) -> None:
         stored_at = time.monotonic()
@@ -150,10 +151,11 @@ class SenderSocket(StudySocket):
                 if body not in stream.barred
             ],
         )
-        self.outbox.put("status", ("status", status))
+        self.outbox.put("status", self._event("status", status))
 
-    async def _broadcast(self, message: tuple[str, str]) -> None:
-        kind, text = message
-        event = {"type": "live", "subject": f"{kind} {self.stream.pk}", "text": text}
+    def _event(self, subject: str, text: str) -> dict[str, str]:
+        return {"type": "live", "subject": f"{subject} {self.stream.pk}", "text": text}
+
+    async def _broadcast(self, event: dict[str, str]) -> None:
         await self.layer.group_send(self.group, event)
         await asyncio.sleep(SHOW_S)

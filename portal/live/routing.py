@@ -1,3 +1,5 @@
+from typing import Any
+
 from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
 from django.urls import re_path
@@ -7,8 +9,9 @@ from portal.live.sockets import refuse
 from portal.live.watching import ViewerSocket
 
 STUDY = r"^ws/v1/studies/(?P<study_id>\d{1,18})"
-routes = [
-    re_path(rf"{STUDY}/stream/$", SenderSocket.serve),
-    re_path(rf"{STUDY}/watch/$", ViewerSocket.serve),
-]
-sockets = CookieMiddleware(URLRouter([*routes, re_path("", refuse)]))
+ROUTES: dict[str, Any] = {
+    rf"{STUDY}/stream/$": SenderSocket.serve,
+    rf"{STUDY}/watch/$": ViewerSocket.serve,
+    "": refuse,
+}
+sockets = CookieMiddleware(URLRouter([re_path(*route) for route in ROUTES.items()]))

@@ -21,7 +21,7 @@ SERVER_OPTIONS: dict[str, Any] = {
 SLOW_IMPORTS = (
     "portal.jobs.celery",
     "portal.recordings.kinds.skeleton",
-    "portal.identification.searching",
+    "portal.live.scene",
     "gait_core.experiments",
     "gait_core.synthetic",
 )

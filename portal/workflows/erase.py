@@ -55,15 +55,21 @@ def erase_file(source: SourceFile, user: Any) -> None:
 
 
 def erase_track(track: Track, user: Any) -> None:
-    """Its frames; or its recording, if it has become one."""
+    """Its frames; or its recording, if it has become one, and a walker who is known by no more."""
     study = track.study
     with locked(study):
         audit(user, ERASED, track)
         capture.forget_tracks(study, Track.objects.filter(pk=track.pk, recording=None))
-        saved = list(Track.objects.filter(pk=track.pk).values_list("recording", flat=True))
+        saved = Recording.objects.filter(track=track).first()
         transaction.on_commit(_empty_write_ahead_log)
     if saved:
-        erase_recordings(study, user, Recording.objects.filter(pk__in=saved))
+        with _erasing(study):
+            audit(user, ERASED, saved)
+            _erase(study, user, Recording.objects.filter(pk=saved.pk), SourceFile.objects.none())
+            unknown = study.walker_set.filter(
+                recording=None, consent_reference="", consented_on=None
+            )
+            unknown.filter(pk=saved.walker_id or 0).delete()
 
 
 def erase_study(study: Study, user: Any) -> None:

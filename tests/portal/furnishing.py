@@ -1,10 +1,15 @@
 """A study that has one of everything, for tests that visit every address."""
 
+import math
 from io import BytesIO
+from uuid import uuid4
 
 import numpy as np
 
+from gait_core.sensors import protocol, replay
+from gait_core.synthetic import SyntheticWalker
 from tests.serving import wait_for
+from tests.streaming import send_feed, token_of
 from tests.walks import walk_files
 
 
@@ -15,7 +20,17 @@ def own_templates(cycles_npz):
     return data.getvalue()
 
 
-def furnish(api, upload, settle, text):
+def store_feed(study, feed, **labels):
+    """What a sender's socket does, without one."""
+    from portal.capture.storing import open_stream, store_frames
+    from portal.studies.models import Study
+
+    study = Study.objects.get(pk=study)
+    stream = open_stream(study, None, protocol.Hello(uuid4(), feed.layout, capture=True, **labels))
+    store_frames(study, stream.pk, feed.layout, dict(enumerate(feed.frames)))
+
+
+def furnish(api, upload, settle, text, stream=store_feed):
     """Fill a new study, with `text` in every name, and return an id for each kind of thing.
 
     `api(method, path, body=None, files=None)` gives a response, `upload(study, files, **fields)`
@@ -50,8 +65,11 @@ def furnish(api, upload, settle, text):
         "evaluation": create("evaluations/", {**ours, "methods": ["mmc", text[:60]]})["id"],
     }
     api("GET", f"studies/{study}/map/")
+    stream(
+        study, *replay([SyntheticWalker().walk(1)], math.inf), sensor=text, site=text, walker=text
+    )
     settle()
-    for name in ("site", "file", "job", "member"):
+    for name in ("site", "file", "job", "member", "stream", "track"):
         ids[name] = listed(f"{name}s/")[-1]
     for name in ("recording", "walker", "cluster"):
         ids[name], ids[f"other_{name}"] = listed(f"{name}s/")[:2]
@@ -69,4 +87,7 @@ def furnish_portal(portal, text):
     def settle():
         wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")), 300, 0.3)
 
-    return furnish(api, portal.upload, settle, text)
+    def stream(study, feed, **labels):
+        send_feed(portal.url, study, token_of(portal.api), feed, **labels)
+
+    return furnish(api, portal.upload, settle, text, stream)

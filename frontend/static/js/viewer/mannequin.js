@@ -70,7 +70,7 @@ export class Mannequin {
   #trunk(at, hipLine) {
     const hips = middle(at.left_hip, at.right_hip) ?? at.pelvis;
     const shoulders = middle(at.left_shoulder, at.right_shoulder) ?? at.neck;
-    if (hipLine) this.#span("hips", "pelvis", BALL, at.left_hip.clone().lerp(at.right_hip, -0.18), at.left_hip.clone().lerp(at.right_hip, 1.18), 0.085);
+    if (hipLine) this.#span("hips", "pelvis", BALL, at.left_hip.clone().lerp(at.right_hip, -0.18), at.left_hip.clone().lerp(at.right_hip, 1.18), Math.min(0.085, 0.45 * hipLine.length()));
     if (!hips || !shoulders) return;
     const across = between(at.left_shoulder, at.right_shoulder) ?? hipLine;
     const collar = hips.clone().lerp(shoulders, 1.11);
