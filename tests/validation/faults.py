@@ -173,7 +173,10 @@ def fill_the_disk(home, workload):
     free = psutil.disk_usage(home).used + 2 * len(workload.zip) + (3 << 20)
     subprocess.run(["mount", "-o", f"remount,size={free}", home], check=True)
     workload.upload()
-    time.sleep(15)
+    with suppress(TimeoutError):
+        wait_for(lambda: not active_jobs(portal), 30, 1)
+    job = portal.api.get(f"jobs/{max(workload.accepted)}/").json()
+    print(f"As the disk fills, its import is {job['state']}. {job['error']}")
     with suppress(OSError), ballast.open("wb", buffering=0) as file:
         while file.write(bytes(4096)):
             pass
