@@ -18,7 +18,7 @@ from gait_core.sensors.sender import Sender, socket_url
 def open_socket(url, study, name, token=None, **options):
     headers = options.pop("headers", {}) | ({"Authorization": f"Token {token}"} if token else {})
     address = socket_url(url, study).replace("/stream/", f"/{name}/")
-    return connect(address, additional_headers=headers, proxy=None, max_queue=None, **options)
+    return connect(address, additional_headers=headers, proxy=None, **{"max_queue": None} | options)
 
 
 def token_of(client):

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import orjson
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.uri import parse_uri
 
 from gait_core.errors import GaitError
 from gait_core.sensors import protocol
@@ -26,11 +27,14 @@ REFUSED = "The portal refused. Check the token, the study's id, and that you are
 
 
 def socket_url(portal_url: str, study: int) -> str:
-    parts = urlsplit(portal_url)
-    if parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname:
-        raise GaitError("Give the portal's address as a browser shows it: http://127.0.0.1:8000")
-    scheme = parts.scheme.replace("http", "ws")
-    return f"{scheme}://{parts.netloc}/{protocol.SENDER_PATH.format(study=study)}"
+    try:
+        parts = urlsplit(portal_url)
+        scheme = parts.scheme.replace("http", "ws")
+        parse_uri(url := f"{scheme}://{parts.netloc}/{protocol.SENDER_PATH.format(study=study)}")
+    except (ValueError, WebSocketException):
+        advice = "Give the portal's address as a browser shows it: http://127.0.0.1:8000"
+        raise GaitError(advice) from None
+    return url
 
 
 class Sender:

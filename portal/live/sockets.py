@@ -11,16 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection
 
 from gait_core.sensors.protocol import FORBIDDEN, Refusal
 from portal.live.admission import admit
 from portal.studies.models import Role, Study
 
 logger = logging.getLogger(__name__)
-RECHECK_S = 2
+RECHECK_S = 3
 NORMAL, TRY_AGAIN = 1000, 1011  # close codes
 _CHECKING = ThreadPoolExecutor(2, "live-admission")
 Loop = Coroutine[Any, Any, None]
@@ -31,7 +31,14 @@ class Disconnected(Exception):
 
 
 async def off_loop(threads: ThreadPoolExecutor, work: Callable[..., Any], *arguments: Any) -> Any:
-    return await database_sync_to_async(work, thread_sensitive=False, executor=threads)(*arguments)
+    def run() -> Any:
+        try:
+            return work(*arguments)
+        finally:
+            if connection.vendor != "sqlite":  # which has no pool, and is dear to open again
+                connection.close()
+
+    return await asyncio.get_running_loop().run_in_executor(threads, run)
 
 
 async def refuse(scope: Any, receive: Any, send: Any) -> None:

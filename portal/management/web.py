@@ -1,6 +1,7 @@
 """How a web process runs."""
 
 import gc
+import sys
 import threading
 from importlib import import_module
 from typing import Any
@@ -28,6 +29,8 @@ SLOW_IMPORTS = (
 
 
 def load_application() -> Any:
+    # A live frame waits for the interpreter many times; by default, 5 ms each behind a page.
+    sys.setswitchinterval(0.0005)
     application = import_module("portal.asgi").application
     import_module("portal.urls")
     threading.Thread(target=_import_ahead, daemon=True).start()

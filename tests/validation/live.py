@@ -14,6 +14,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -101,7 +102,8 @@ def measure(portal, minutes, sensors):
     portal.finished(portal.upload(study, {"known.zip": zipped(walk_files(WALKERS, 3))}))
     load, pages = Load(portal, study, round(60 * minutes * FPS)), signed_in_pages(portal)
     web, samples = psutil.Process(portal.process.pid), []
-    with open_socket(portal.url, study, "watch", load.token) as viewer:
+    watch = partial(open_socket, portal.url, study, "watch", load.token)
+    with watch() as viewer, watch(max_queue=1, close_timeout=0):  # the second never reads
         threading.Thread(target=load.watch, args=[viewer]).start()
         web.cpu_percent()
         with ThreadPoolExecutor(sensors) as threads:
