@@ -52,7 +52,7 @@ class Job(InStudy):
     heartbeat_at = models.DateTimeField(null=True)  # None while it only waits for its parts
 
     created_at = models.DateTimeField(auto_now_add=True)
-    sent_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)  # None while a part waits for its turn
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 

@@ -70,13 +70,11 @@ def fail(jobs: QuerySet[Job], why: str) -> None:
 
 def resend_unheard() -> None:
     """A job that waits while a worker for its queue idles has lost its message."""
-    now = timezone.now()
-    queued = Job.objects.filter(state=State.QUEUED, sent_at__lt=now - RESEND_AFTER)
+    queued = Job.objects.filter(state=State.QUEUED, sent_at__lt=timezone.now() - RESEND_AFTER)
     if not queued.exists():
         return
     idle = {queue for worker in Worker.objects.filter(job=None) for queue in worker.queues}
     for job in queued.filter(queue__in=idle).order_by("id")[:200]:
-        Job.objects.filter(pk=job.pk).update(sent_at=now)
         services.send_after_commit(job)
 
 

@@ -60,10 +60,10 @@ class Run:
         """Spread parts over the workers, as a handler's last act. The job ends with the last."""
         job = self.job
         with self.saving():
-            for params in parts:
-                services.enqueue(
-                    kind, job.title, self.study, job.user, queue=Queue.LONG, parent=job, **params
-                )
+            shared = {"title": job.title, "study": job.study, "user": job.user, "parent": job}
+            Job.objects.bulk_create(
+                Job(kind=kind, queue=Queue.LONG, params=params, **shared) for params in parts
+            )
             self.claim.update(worker=None, heartbeat_at=None)
             services.follow_parts(job.pk)
 

@@ -9,7 +9,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from gait_core.errors import GaitError
-from portal.jobs.models import Job, Queue
+from portal.jobs.models import Job, Queue, Worker
 from portal.studies.models import Study
 from portal.studies.services import locked
 
@@ -23,11 +23,10 @@ def enqueue(
     user: Any = None,
     *,
     queue: str = Queue.SHORT,
-    parent: Job | None = None,
     **params: Any,
 ) -> Job:
     job = Job.objects.create(
-        kind=kind, title=title, study=study, user=user, queue=queue, parent=parent, params=params
+        kind=kind, title=title, study=study, user=user, queue=queue, params=params
     )
     send_after_commit(job)
     return job
@@ -36,6 +35,7 @@ def enqueue(
 def send_after_commit(job: Job) -> None:
     from portal.jobs.celery import send  # Celery takes a third of a second to import
 
+    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
     transaction.on_commit(partial(send, job.pk, job.queue))
 
 
@@ -54,7 +54,6 @@ def requeue(jobs: QuerySet[Job], why: str, **changes: Any) -> None:
             attempt=F("attempt") + 1,
             worker=None,
             heartbeat_at=None,
-            sent_at=timezone.now(),
             finished_at=None,
             error="",
             **changes,
@@ -81,10 +80,18 @@ def follow_parts(job_id: int) -> None:
     counts = parts.aggregate(all=Count("pk"), active=Count("pk", filter=Q(state__in=Job.ACTIVE)))
     if counts["active"]:
         waiting.update(progress=1 - counts["active"] / counts["all"])
+        _send_next(parts.filter(state__in=Job.ACTIVE))
     elif unfinished := parts.exclude(state=State.SUCCEEDED).first():
         finish(waiting, unfinished.state, error=unfinished.error)
     else:
         finish(waiting, State.SUCCEEDED)
+
+
+def _send_next(parts: QuerySet[Job]) -> None:
+    """Only enough to keep the workers busy, so that other jobs get turns between them."""
+    room = Worker.objects.count() + 1 - parts.exclude(sent_at=None).count()
+    for part in parts.filter(sent_at=None).order_by("id")[: max(room, 0)]:
+        send_after_commit(part)
 
 
 def cancel(job: Job) -> None:

@@ -1,9 +1,6 @@
 """Every address, as everyone. The rules are in access_rules.txt."""
 
-import json
 from copy import deepcopy
-from pathlib import Path
-from string import Template
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -16,25 +13,11 @@ from portal.studies.accounts import ensure_user
 from portal.studies.models import Membership, Study
 from tests.portal.conftest import Api
 from tests.portal.furnishing import furnish, own_templates
+from tests.portal.rules import rules
 from tests.walks import walk_file
 
 SECRET = "confidential"
 RANKS = ["visitor", "outsider", "viewer", "editor", "owner"]  # the owner is also the administrator
-LOWEST = {"anyone": "visitor", "user": "outsider", "admin": "owner"}
-
-
-class AnyId(dict):
-    def __missing__(self, name):
-        return 1
-
-
-def rules(ids):
-    text = Template((Path(__file__).parent / "access_rules.txt").read_text()).substitute(ids)
-    for line in text.splitlines():
-        if line and not line.startswith("#"):
-            rule, method, address, *body = line.split(maxsplit=3)
-            address = address if address.startswith("/") else f"/api/v1/{address}"
-            yield LOWEST.get(rule, rule), method, address, json.loads(body[0]) if body else None
 
 
 def views(patterns):
@@ -49,7 +32,7 @@ def methods_of(view):
 
 def test_every_route_has_a_rule():
     ruled = {}
-    for _, method, address, _ in rules(AnyId()):
+    for _, method, address, _ in rules({}):
         ruled.setdefault(resolve(address.partition("?")[0]).func, set()).add(method)
 
     unruled = [

@@ -12,6 +12,8 @@ from tests.hosting import COMPOSE, SERVICES, HostedPortal
 from tests.serving import Portal, wait_for
 from tests.walks import walk_file, walk_files
 
+pytestmark = pytest.mark.own_portal
+
 
 def searches(api, study):
     recordings = api.get("recordings/", params={"study": study}).json()["results"]

@@ -109,6 +109,18 @@ def test_a_split_job_ends_with_its_last_part(job_of, monkeypatch):
     assert ended(job) == ("succeeded", "")
 
 
+def test_parts_are_sent_a_few_at_a_time_so_that_other_jobs_get_turns(job_of, monkeypatch):
+    monkeypatch.setitem(runner.HANDLERS, "part", lambda run: None)
+    worker_seen(1)
+    job = job_of(lambda run: run.split("part", [{}] * 10))
+    sent = job.parts.exclude(sent_at=None)
+
+    runner.execute(runner.claim(job.pk))
+    assert sent.count() == 2
+    runner.execute(runner.claim(sent.last().pk))
+    assert sent.count() == 3
+
+
 def test_a_failed_part_fails_the_whole(job_of, run_jobs, monkeypatch):
     monkeypatch.setitem(runner.HANDLERS, "part", raising(GaitError("No arms.")))
     job = job_of(lambda run: run.split("part", [{}]))

@@ -14,6 +14,7 @@ import pytest
 from tests.serving import Portal, wait_for
 from tests.walks import walk_files, zipped
 
+pytestmark = pytest.mark.own_portal
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "first_study.py"
 
 

@@ -1,0 +1,119 @@
+"""Pages, twenty browsing people, restart and idling, with 10,000 imported synthetic recordings.
+
+`python -m tests.validation.large_study [RECORDINGS]`. It visits every page and list that has an
+access rule.
+"""
+
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import numpy as np
+import psutil
+
+from tests.browser.driving import session_of
+from tests.portal.furnishing import furnish_portal
+from tests.portal.rules import rules
+from tests.serving import Portal, wait_for
+from tests.walks import walk_file, zipped
+
+REQUESTS, PEOPLE, IDLE_S = 20, 20, 20
+
+
+def walks(first_walker, count):
+    paths = ((first_walker + number // 5, number % 5) for number in range(count))
+    return {
+        "walks.zip": zipped({f"w{w}/{t}.npz": walk_file.__wrapped__(w, t, 3) for w, t in paths})
+    }
+
+
+def settle(portal):
+    wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")), 900, 0.5)
+
+
+def browser(portal):
+    session = session_of(portal, "owner")
+    return httpx.Client(
+        base_url=portal.url, cookies={session["name"]: session["value"]}, timeout=60
+    )
+
+
+def seconds(action):
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def time_each(client, addresses):
+    for address in addresses:
+        times = [
+            seconds(lambda a=address: client.get(a).raise_for_status()) for _ in range(REQUESTS)
+        ]
+        yield 1000 * np.quantile(times, 0.95), address
+
+
+def browse_during_work(portal, study, addresses):
+    body = {"study": study, "methods": ["mmc", "preis"], "evaluation_walkers": 200, "repeats": 5}
+    jobs = [
+        portal.upload(study, walks(10_000, 500)),
+        portal.api.post("evaluations/", json=body | {"learning_walkers": 20}).json()["job"],
+    ]
+    statuses, clients = Counter(), [browser(portal) for _ in range(PEOPLE)]
+    is_busy = True
+
+    def browse(client):
+        while is_busy:
+            statuses[client.get(random.choice(addresses)).status_code] += 1
+            time.sleep(random.uniform(0, 2))
+
+    with ThreadPoolExecutor(PEOPLE) as people:
+        browsing = people.map(browse, clients)
+        try:
+            for job in jobs:
+                portal.finished(job, 900)
+        finally:
+            is_busy = False
+        list(browsing)
+    return dict(statuses)
+
+
+def idle_share(portal):
+    processes = [psutil.Process(portal.process.pid), *portal.workers()]
+    before = sum(sum(process.cpu_times()[:2]) for process in processes)
+    time.sleep(IDLE_S)
+    return (sum(sum(process.cpu_times()[:2]) for process in processes) - before) / IDLE_S
+
+
+def main(count="10000"):
+    with tempfile.TemporaryDirectory() as home, Portal(Path(home)) as portal:
+        ids = furnish_portal(portal, "Large")
+        study, files = ids["study"], walks(100, int(count))
+        print(f"Import: {seconds(lambda: portal.finished(portal.upload(study, files), 900)):.0f} s")
+        portal.api.get(f"studies/{study}/map/")
+        settle(portal)
+        ids["cluster"] = portal.results("clusters/", recording=ids["recording"])[0]["id"]
+        addresses = [
+            address
+            for _, method, address, _ in rules(ids)
+            if method == "GET" and ("/api/" not in address or "?study=" in address)
+        ]
+        for p95_ms, address in sorted(time_each(browser(portal), addresses), reverse=True):
+            print(f"{p95_ms:6.0f} ms at the 95th percentile  {address}")
+        print(f"{PEOPLE} people got the statuses {browse_during_work(portal, study, addresses)}")
+        settle(portal)
+        portal.stop()
+        started = seconds(lambda: httpx.get(f"{portal.start().url}/login/").raise_for_status())
+        print(f"A second start served a page after {started:.1f} s")
+        wait_for(lambda: portal.api.get("health/").json()["workers"] == len(portal.workers()))
+        time.sleep(5)
+        print(f"Idle, with its workers, it uses {idle_share(portal):.1%} of a core")
+        print(portal.log.read_text())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
