@@ -1,6 +1,5 @@
 """Read a query that is not kept. This runs in a process of its own, and writes nothing."""
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from io import BytesIO
@@ -15,6 +14,7 @@ from gait_core.errors import GaitError, ReadError
 from gait_core.motion import Overrides
 from gait_core.reading import is_skeleton_file, read_bytes
 from portal.identification.limits import QUERY_BYTES
+from portal.recordings.zips import files_in, open_zip, unzip
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,8 @@ def read_walk(
 def _unzipped(name: str, data: bytes) -> dict[str, bytes]:
     if not name.lower().endswith(".zip"):
         return {name: data}
-    try:
-        with zipfile.ZipFile(BytesIO(data)) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.is_dir() and not PurePosixPath(member.filename).name.startswith(".")
-            ]
-            if sum(member.file_size for member in members) > QUERY_BYTES:
-                raise ReadError(name, f"it unpacks to over {QUERY_BYTES >> 20} MB")
-            return {member.filename: archive.read(member) for member in members}
-    except ReadError:
-        raise
-    except Exception as error:  # each kind of compression has errors of its own
-        raise ReadError(name, "the zip is damaged, or encrypted") from error
+    with open_zip(BytesIO(data), name) as archive:
+        members = [m for m in files_in(archive) if PurePosixPath(m.filename).name[:1] != "."]
+        if sum(member.file_size for member in members) > QUERY_BYTES:
+            raise ReadError(name, f"it unpacks to over {QUERY_BYTES >> 20} MB")
+        return {member.filename: unzip(archive, member, member.filename) for member in members}

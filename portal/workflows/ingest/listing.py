@@ -1,10 +1,8 @@
 """The entries of an upload: its files, with zips opened and numbered images grouped."""
 
-import lzma
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -13,16 +11,18 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
+from django.utils.text import capfirst
+
 from gait_core.errors import ReadError
 from gait_core.reading import FORMATS, is_skeleton_file
 from gait_core.silhouettes import is_frame, sequence_of
 from portal import limits
 from portal.recordings.models import SourceFile
 from portal.recordings.services import printable
+from portal.recordings.zips import files_in, open_zip, unzip
 
 Content, Outcome = SourceFile.Content, SourceFile.Outcome
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 SUFFIXES = {suffix for format_ in FORMATS for suffix in format_.suffixes}
 
 
@@ -61,10 +61,10 @@ def tidy(path: str) -> str:
 
 def _members(zipped: Entry, location: Path, archives: ExitStack) -> list[Entry]:
     try:
-        archive = archives.enter_context(_open_zip(location))
-    except (*ZIP_ERRORS, OSError):
-        return [zipped.ending(Outcome.FAILED, "This zip is damaged or cut short, or is no zip.")]
-    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
+        archive = archives.enter_context(open_zip(location, zipped.path))
+    except ReadError as error:
+        return [zipped.ending(Outcome.FAILED, f"{capfirst(error.cause)}.")]
+    members = files_in(archive)
     unpacked = sum(member.file_size for member in members)
     if not 0 < len(members) <= limits.ZIP_MEMBERS:
         return [
@@ -79,29 +79,9 @@ def _members(zipped: Entry, location: Path, archives: ExitStack) -> list[Entry]:
     folder = PurePosixPath(zipped.path).parent
     paths = (str(folder / tidy(member.filename)) for member in members)
     return [
-        Entry(path, member.file_size, partial(_unzip, archive, member, path))
+        Entry(path, member.file_size, partial(unzip, archive, member, path))
         for member, path in zip(members, paths, strict=True)
     ]
-
-
-def _open_zip(location: Path) -> zipfile.ZipFile:
-    try:  # macOS writes UTF-8 names without saying so
-        return zipfile.ZipFile(location, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        return zipfile.ZipFile(location)
-
-
-def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes:
-    if member.flag_bits & 1:
-        raise ReadError(path, "it is locked with a password; zip it again without one")
-    # Python bounds what the other methods unpack to only after it has unpacked them.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ReadError(path, "it is packed by a rare method; zip it again with Deflate")
-    try:
-        with archive.open(member) as file:
-            return file.read(member.file_size + 1)
-    except (*ZIP_ERRORS, OSError) as error:
-        raise ReadError(path, "it is damaged inside its zip") from error
 
 
 def _screened(entry: Entry) -> Entry:
