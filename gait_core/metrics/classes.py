@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gait_core.metrics.ranking import average_precisions
-from gait_core.metrics.spaces import EuclideanSpace, Space, row_blocks
+from gait_core.metrics.spaces import Space, row_blocks, space_of
 from gait_core.metrics.tallies import Tally
 
 _MAX_GENUINE_HELD = 2**25
@@ -78,13 +78,13 @@ class Classes:
 
     def davies_bouldin(self) -> float:
         """About the mean template, or the medoid where distances are not Euclidean."""
-        if isinstance(self.space, EuclideanSpace):
+        if self.space.metric == "euclidean":
             groups = [self.space.points[run] for run in self.runs]
             means = np.array([group.mean(axis=0, dtype=np.float64) for group in groups])
             gaps = (group - mean for group, mean in zip(groups, means, strict=True))
             scatter = np.array([np.sqrt(np.einsum("ij,ij->i", gap, gap)).mean() for gap in gaps])
-            space: Space = EuclideanSpace(means)
             centres = np.arange(len(means))
+            space = space_of(means, centres, "euclidean")
         else:
             space = self.space
             centres = np.array([run.start + self.own_sums[run].argmin() for run in self.runs])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gait_core.errors import GaitError
-from gait_core.metrics.labels import label_codes, take_codes
+from gait_core.metrics.labels import joint_codes, label_codes, take_codes
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ def clustering_scores(walkers: Any, clusters: Any, takes: Any = None) -> Cluster
     if not len(truth) or truth.min() < 0:
         raise GaitError("scoring clusters needs a walker for every sample")
     found = take_codes(clusters, len(truth))  # a sample in no cluster stands alone
-    both, take = _joined(truth, found), _joined(truth, take_codes(takes, len(truth)))
-    barred, barred_together = _pairs(take), _pairs(_joined(take, found))
+    both, take = joint_codes(truth, found), joint_codes(truth, take_codes(takes, len(truth)))
+    barred, barred_together = _pairs(take), _pairs(joint_codes(take, found))
     hits = _pairs(both) - barred_together
     together, genuine = _pairs(found) - barred_together, _pairs(truth) - barred
     total = len(truth) * (len(truth) - 1) // 2 - barred
@@ -47,10 +47,6 @@ def chance_clustering(walkers: Any, clusters: Any, takes: Any = None) -> Cluster
     random, found = np.random.default_rng(0), label_codes(clusters)
     draws = [clustering_scores(walkers, random.permutation(found), takes) for _ in range(5)]
     return ClusteringScores(*np.mean([astuple(draw) for draw in draws], axis=0).tolist())
-
-
-def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
 
 
 def _pairs(codes: np.ndarray) -> int:

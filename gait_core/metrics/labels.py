@@ -8,7 +8,9 @@ from gait_core.errors import GaitError
 
 
 def label_codes(labels: Any, count: int | None = None) -> np.ndarray:
-    """0, 1, 2... in order of first appearance, and -1 for None or NaN."""
+    """0, 1, 2... in order of first appearance, and -1 for None or NaN, or for no labels."""
+    if labels is None and count is not None:
+        return np.full(count, -1)
     values = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
     if count is not None and len(values) != count:
         raise GaitError(f"there are {len(values)} labels for {count} samples")
@@ -19,8 +21,10 @@ def label_codes(labels: Any, count: int | None = None) -> np.ndarray:
 
 def take_codes(takes: Any, count: int) -> np.ndarray:
     """As `label_codes`, but a sample with no take is a take of its own."""
-    own = count + np.arange(count)
-    if takes is None:
-        return own
     codes = label_codes(takes, count)
-    return np.where(codes < 0, own, codes)
+    return np.where(codes < 0, count + np.arange(count), codes)
+
+
+def joint_codes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A code from 0 for each pair of codes that occurs."""
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]

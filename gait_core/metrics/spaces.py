@@ -11,13 +11,14 @@ from gait_core.errors import GaitError
 Metric = str | Callable[[np.ndarray, np.ndarray], np.ndarray]
 BLOCK_SIZE = 2**21  # distances
 _SINGLE_PRECISION_FROM = 1000  # samples; among fewer, one tie broken by rounding would show
+_NARROW = 64  # features
 
 
 class Space:
     """Samples in a chosen order, under any metric."""
 
     def __init__(self, points: np.ndarray, metric: Metric) -> None:
-        self.points = points
+        self.points, self.metric = points, metric
         self.measure = metric if callable(metric) else partial(cdist, metric=metric)
 
     def between(self, rows: slice | np.ndarray, columns: slice | np.ndarray) -> np.ndarray:
@@ -32,7 +33,7 @@ class EuclideanSpace(Space):
     """Each block is one matrix product, as |a - b|^2 = (-2a, |a|^2, 1) . (b, 1, |b|^2)."""
 
     def __init__(self, points: np.ndarray) -> None:
-        self.points = points
+        self.points, self.metric = points, "euclidean"
         count, size = points.shape
         # A centre and a scale that round nothing keep whole-number templates exactly tied.
         sample = np.sort(points[:: max(1, count // 31)], axis=0)
@@ -61,7 +62,9 @@ def space_of(templates: np.ndarray, order: np.ndarray, metric: Metric) -> Space:
         templates = templates.astype(np.float64, copy=False)
     if metric == "precomputed":
         return Space(order, lambda rows, columns: templates[rows].take(columns, axis=1))
-    if metric == "euclidean":
+    # Few and narrow templates are where distances tie, and SciPy's rounding then settles the score.
+    small = len(templates) < _SINGLE_PRECISION_FROM and templates.shape[1] <= _NARROW
+    if metric == "euclidean" and not small:
         return EuclideanSpace(templates[order])
     return Space(templates[order], metric)
 

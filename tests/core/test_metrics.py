@@ -237,3 +237,11 @@ def test_the_rand_index_is_high_by_chance_among_many_walkers():
     chance = chance_clustering(walkers, walkers)
     assert chance.rand_index == pytest.approx(1 - 2 / 55 * 54 / 55, abs=2e-3)
     assert chance.f_measure == pytest.approx(1 / 55, abs=3e-3)
+
+
+def test_ties_among_rounded_templates_are_settled_as_in_scipy():
+    random = np.random.default_rng(0)
+    templates, walkers = random.normal(size=(60, 2)).round(1), random.integers(3, size=60)
+    genuine, closeness = pdist(walkers[:, None]) == 0, -pdist(templates)
+    expected = reference.average_precision_score(genuine, closeness)
+    assert separability(templates, walkers).pr_auc == pytest.approx(expected, abs=1e-9)
