@@ -7,7 +7,9 @@ from graphlib import TopologicalSorter
 import numpy as np
 
 from gait_core.cycles.cycle import Cycle, stack_landmarks
-from gait_core.skeletons import BODY
+from gait_core.skeletons import BODY, SEGMENTS, SIDES, Skeleton
+
+_FORKS = {"pelvis": "hip", "neck": "shoulder"}  # the angle at each sets a width of the body
 
 
 def common_skeleton(
@@ -15,8 +17,8 @@ def common_skeleton(
 ) -> list[Cycle]:
     """The same cycles, with each bone pointing as before but at its mean length in `reference`.
 
-    The reference is by default the cycles themselves. Mixed layouts and marker sets, which share
-    no bones, come back on the body landmarks.
+    Hips and shoulders also get their mean width. The reference is by default the cycles
+    themselves. Mixed layouts and marker sets, which share no bones, come back on the landmarks.
     """
     if not cycles:
         return []
@@ -27,18 +29,54 @@ def common_skeleton(
     else:
         skeleton, measured = BODY, stack_landmarks(everyone)
 
-    parents = {child: [parent] for parent, child in skeleton.bones}
+    def usual(values: np.ndarray) -> np.ndarray:
+        known = values[len(cycles) :] if reference else values
+        return known.mean() if len(known := known[np.isfinite(known)]) else values
+
+    joints = _landmark_joints(skeleton)
+    parents = {child: parent for parent, child in skeleton.bones}
+    # A segment that spans several bones counts as one, or their resting bends would show in it.
+    spans = {joints[b]: joints[a] for a, b in SEGMENTS if a in joints and b in joints}
+    parents |= {end: start for end, start in spans.items() if _descends(end, start, parents)}
+    bones = {end: measured[:, :, end] - measured[:, :, start] for end, start in parents.items()}
+    lengths_m = {end: usual(_length(bone)) for end, bone in bones.items()}
+    directions = {end: _unit(bone) for end, bone in bones.items()}
+
+    for fork, part in _FORKS.items():
+        left, right = (joints.get(f"{side}_{part}", -1) for side in SIDES)
+        if parents.get(left) == parents.get(right) == joints.get(fork, -1):
+            middle, across = ((directions[left] + s * directions[right]) / 2 for s in (1, -1))
+            sine = usual(_length(across)).clip(max=1)
+            middle, across = _unit(middle) * np.sqrt(1 - sine**2), _unit(across) * sine
+            for end, direction in (left, middle + across), (right, middle - across):
+                np.copyto(directions[end], direction, where=np.isfinite(direction))
+
     rebuilt = measured.copy()
-    for child in TopologicalSorter(parents).static_order():
-        for parent in parents.get(child, ()):
-            bone = measured[:, :, child] - measured[:, :, parent]
-            length_m = np.sqrt(np.einsum("cfi,cfi->cf", bone, bone))[..., None]
-            known = length_m[len(cycles) :] if reference else length_m
-            if len(known := known[np.isfinite(known)]):
-                bone *= known.mean() / np.maximum(length_m, 1e-6)
-            rebuilt[:, :, child] = rebuilt[:, :, parent] + bone
+    for end in TopologicalSorter({end: [start] for end, start in parents.items()}).static_order():
+        if end in parents:
+            rebuilt[:, :, end] = rebuilt[:, :, parents[end]] + directions[end] * lengths_m[end]
     rebuilt -= skeleton.locate(rebuilt, ["pelvis"])
     return [
         replace(cycle, positions=positions, skeleton=skeleton)
         for cycle, positions in zip(cycles, rebuilt[: len(cycles)], strict=True)
     ]
+
+
+def _landmark_joints(skeleton: Skeleton) -> dict[str, int]:
+    """The index of each landmark that is a single joint."""
+    singles = {name: min(among) for name, among in skeleton.landmarks.items() if len(among) == 1}
+    return {name: skeleton.joints.index(joint) for name, joint in singles.items()}
+
+
+def _descends(joint: int, ancestor: int, parents: dict[int, int]) -> bool:
+    return joint in parents and (
+        parents[joint] == ancestor or _descends(parents[joint], ancestor, parents)
+    )
+
+
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("cfi,cfi->cf", vectors, vectors))[..., None]
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(_length(vectors), 1e-6)

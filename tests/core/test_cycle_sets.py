@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from gait_core import cut_clips, detect_cycles
+from gait_core import cut_clips, detect_cycles, read
 from gait_core.cycles import (
     common_skeleton,
     cycles_from_arrays,
@@ -18,7 +18,7 @@ from gait_core.cycles import (
     stack_landmarks,
     walk_fingerprint,
 )
-from gait_core.skeletons import BODY
+from gait_core.skeletons import BODY, SEGMENTS
 from gait_core.synthetic import SyntheticWalker
 
 WALK = SyntheticWalker().walk(4)
@@ -48,6 +48,14 @@ def test_a_common_skeleton_takes_its_lengths_from_the_reference_in_any_layout():
     markers = [replace(cycle, skeleton=replace(BODY, bones=())) for cycle in scaled(CYCLES, 2)]
     common = common_skeleton(markers, reference=CYCLES)
     assert stack_landmarks(common) == pytest.approx(stack_landmarks(CYCLES), abs=0.003)
+
+
+def test_a_common_skeleton_leaves_no_length_or_width_of_a_mocap_subject(unpacked):
+    files = [unpacked("cmu-amc") / name for name in ("07/07_01.amc", "35/35_01.amc")]
+    common = common_skeleton([cycle for file in files for cycle in detect_cycles(read(file))])
+    for ends in [*SEGMENTS, ("left_hip", "right_hip"), ("left_shoulder", "right_shoulder")]:
+        lengths_m = np.linalg.norm(np.diff(stack_landmarks(common, ends), axis=2), axis=3)
+        assert np.ptp(lengths_m) < 1e-5, ends
 
 
 def test_the_exemplar_keeps_walks_of_any_size_and_drops_an_odd_one():
@@ -86,3 +94,9 @@ def test_views_are_joined_by_clock_steps_and_folder(epoch_s):
 def test_no_two_of_many_similar_walks_are_joined():
     walks = (SyntheticWalker.random(seed // 5).walk(4, seed=seed) for seed in range(300))
     assert not same_walks(dict(enumerate(map(walk_fingerprint, walks))), {})
+
+
+def test_a_crowd_of_walks_on_a_clock_of_one_minute_is_not_chained():
+    walks = (SyntheticWalker.random(seed).walk(4) for seed in range(60))
+    prints = {n: walk_fingerprint(replace(w, clock_s=0.7 + n * 0.98)) for n, w in enumerate(walks)}
+    assert not same_walks(prints, {}, dict.fromkeys(prints, "one folder"))
