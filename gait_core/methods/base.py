@@ -40,6 +40,15 @@ class Method(BaseEstimator):
         """The (cycles, features) templates."""
         raise NotImplementedError
 
+    def fit_transform(
+        self,
+        cycles: Sequence[Any],
+        walkers: ArrayLike | None = None,
+        takes: ArrayLike | None = None,
+    ) -> np.ndarray:
+        batch = Batch.of(cycles)
+        return self.fit(batch, walkers, takes).transform(batch)
+
     def pool(self, templates: np.ndarray) -> np.ndarray:
         """The one (features,) template of a recording, from those of its cycles."""
         return templates.mean(axis=0)
@@ -59,7 +68,7 @@ class Method(BaseEstimator):
 
     def _labelled(self, cycles: Batch, walkers: Any) -> tuple[Batch, np.ndarray]:
         """The cycles that have a walker, and the (walkers, cycles) mask of who has which."""
-        codes = label_codes([None] * len(cycles) if walkers is None else walkers, len(cycles))
+        codes = label_codes(walkers, len(cycles))
         if codes.max() < 1:
             raise GaitError(f"{self.title} learns from at least two labelled walkers")
         known = np.flatnonzero(codes >= 0)

@@ -13,10 +13,14 @@ from gait_core.methods.batch import Batch
 from gait_core.skeletons import LANDMARKS, Skeleton
 
 
-def layout_runs(cycles: Batch) -> list[tuple[Skeleton, np.ndarray]]:
-    """Each run of cycles on one skeleton, with its (cycles, frames, joints, 3) positions."""
+def require_skeletons(cycles: Batch) -> None:
     if not all(isinstance(cycle, Cycle) for cycle in cycles):
         raise GaitError("this method takes cycles of skeletons")
+
+
+def layout_runs(cycles: Batch) -> list[tuple[Skeleton, np.ndarray]]:
+    """Each run of cycles on one skeleton, with its (cycles, frames, joints, 3) positions."""
+    require_skeletons(cycles)
     if len({len(cycle.positions) for cycle in cycles}) > 1:
         raise GaitError("cycles and clips of different lengths cannot be compared")
     return [

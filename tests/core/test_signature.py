@@ -144,6 +144,40 @@ def test_a_big_study_is_sampled(monkeypatch):
     assert gait_core.separability(templates, walkers, takes).rank1 > 0.95
 
 
+def test_the_order_of_the_cycles_and_the_type_of_the_labels_change_nothing(monkeypatch):
+    monkeypatch.setattr(signature_module, "_MOST_CYCLES", 60)
+    cycles, walkers, takes = study(range(6))
+    forward = gait_core.method("signature").fit_transform(cycles, walkers, takes)
+    names = np.array(walkers[::-1]).astype(str)
+    backward = gait_core.method("signature").fit(cycles[::-1], names, takes[::-1])
+    np.testing.assert_allclose(backward.transform(cycles), forward, atol=1e-4)
+
+
+def test_a_model_of_lower_bodies_spends_no_part_of_its_templates_on_arms():
+    cycles, _, takes = study(range(4))
+    legs = gait_core.method("signature").fit(list(map(lower_body, cycles)), takes=takes)
+    templates = legs.transform(cycles)
+    assert templates[:, :-1].std(axis=0).min() > 0
+    np.testing.assert_allclose(legs.transform(list(map(lower_body, cycles))), templates, atol=1e-4)
+
+
+@pytest.mark.parametrize("subject", ["07", "16"])
+def test_one_mocap_subject_is_one_cluster_and_another_is_no_match(unpacked, subject):
+    def walks(folder):
+        files = sorted(unpacked("cmu-amc").glob(f"{folder}/*.amc"))
+        return [found for file in files if (found := gait_core.detect_cycles(gait_core.read(file)))]
+
+    own = walks(subject)
+    takes = np.repeat(range(len(own)), [len(cycles) for cycles in own])
+    model = gait_core.method("signature").fit([c for cycles in own for c in cycles], takes=takes)
+    gallery = pooled(model, own)
+    labels = cluster(model, gallery).labels
+    assert not labels.any()
+    threshold = calibrate(model, gallery, labels).threshold()
+    assert (model.template_distances(gallery, gallery) <= threshold).mean() > 0.9
+    assert model.template_distances(pooled(model, walks("08")), gallery).min() > threshold
+
+
 def test_bad_requests_say_why(model):
     with pytest.raises(GaitError, match="size"):
         gait_core.method("signature", size=1)

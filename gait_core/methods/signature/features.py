@@ -26,6 +26,8 @@ _STARTS, _ENDS = np.array([[BODY_LANDMARKS.index(name) for name in link] for lin
 # A channel is a link's length, or its direction's X, Y or Z; the last is the stride's duration.
 # Changes under these sizes are not magnified, however alike the learning walkers are.
 _LEAST_SPREAD = np.array([*np.repeat([0.025, 0.06, 0.06, 0.06], len(LINKS)), 0.05], np.float32)
+_RIGID_M = 0.001  # a segment whose length spreads less is rigid
+_OTHER_BUILD_M = 0.005  # its least spread, since a change of this much is then another person
 _EDGES = (-1, 0, 1)  # of the histogram, in standard deviations
 _SHARPNESS = 1.5
 _SIDE_VIEW = 0.5  # the sine of the angle from the line of walking beyond which one side is hidden
@@ -53,13 +55,21 @@ def view_terms(cycles: Sequence[Cycle]) -> np.ndarray:
     return np.column_stack([seen_from_right(cycles), left, abs(left), up, ahead, ahead * left])
 
 
-def channel_scales(cycles: Sequence[Cycle]) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and the spread of each channel; the mean is NaN where no cycle has it."""
+def channel_scales(cycles: Sequence[Cycle]) -> tuple[np.ndarray, np.ndarray, bool]:
+    """Each channel's mean (NaN if no cycle has it) and spread, and whether there is one build.
+
+    There is where most segments never change length, as on one calibrated skeleton.
+    """
     channels = _channels(cycles[:: len(cycles) // _SCALE_SAMPLE + 1])
     means, squares = channels.mean(axis=1), np.square(channels).mean(axis=1)
     centres = column_means(means.T)
     variances = np.nan_to_num(column_means(squares.T) - centres**2).clip(0)
-    return centres, np.sqrt(variances + _LEAST_SPREAD**2)
+    measured = np.flatnonzero(np.isfinite(centres[: len(SEGMENTS)]))
+    rigid = measured[variances[measured] < _RIGID_M**2]
+    least, one_build = _LEAST_SPREAD.copy(), 2 * len(rigid) > len(measured)
+    if one_build:
+        least[rigid] = _OTHER_BUILD_M
+    return centres, np.sqrt(variances + least**2), one_build
 
 
 def describe(cycles: Sequence[Cycle], centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:

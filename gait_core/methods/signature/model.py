@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -11,8 +12,10 @@ from gait_core.cycles import Cycle
 from gait_core.errors import GaitError
 from gait_core.methods.base import Method
 from gait_core.methods.batch import Batch
+from gait_core.methods.coordinates import require_skeletons
 from gait_core.methods.signature.discriminants import (
     Discriminants,
+    Grouping,
     class_means,
     discriminants,
     total_covariance,
@@ -27,7 +30,7 @@ from gait_core.methods.signature.features import (
     seen_from_right,
     view_terms,
 )
-from gait_core.metrics.labels import label_codes, take_codes
+from gait_core.metrics.labels import joint_codes, label_codes, take_codes
 from gait_core.skeletons import COMPONENTS, Skeleton
 
 _MOST_CYCLES = 24_000  # to learn from
@@ -45,7 +48,7 @@ class Signature(Method):
         self.size = size  # numbers in a template
 
     def check_parameters(self) -> None:
-        if not isinstance(self.size, int) or not 2 <= self.size <= 256:
+        if not isinstance(self.size, Integral) or not 2 <= self.size <= 256:
             raise GaitError("size must be a whole number from 2 to 256")
 
     def fit(
@@ -55,14 +58,23 @@ class Signature(Method):
         takes: ArrayLike | None = None,
     ) -> Self:
         vars(self).pop("_explaining", None)
-        count = len(Batch.of(cycles))
-        walker_codes = np.full(count, -1) if walkers is None else label_codes(walkers, count)
-        classes = np.where(walker_codes < 0, count + take_codes(takes, count), walker_codes)
-        rows = _bounded_sample(classes)
-        classes, labelled = label_codes(classes[rows]), walker_codes[rows] >= 0
+        self.check_parameters()
+        cycles = Batch.of(cycles)
+        walker_of, take_of = label_codes(walkers, len(cycles)), take_codes(takes, len(cycles))
+        classes = np.where(walker_of < 0, len(cycles) + take_of, walker_of)
+        rows = _learning_rows(cycles, classes)
+        classes, labelled = label_codes(classes[rows]), walker_of[rows] >= 0
 
-        features = self._fit_features([cycles[row] for row in rows.tolist()], classes)
-        fitted = discriminants(features, classes, float(labelled.mean()), self.size)
+        sample = [cycles[row] for row in rows.tolist()]
+        self.centres_, self.spreads_, one_build = channel_scales(sample)
+        features = self._fit_features(sample, classes)
+        grouping = Grouping(
+            classes,
+            joint_codes(classes, take_of[rows]),
+            float(labelled.mean()),
+            one_build and not labelled.any(),
+        )
+        fitted = discriminants(features, grouping, self.size)
 
         # A linear map leaves short clips confused, as it cannot allow for the phase of the stride.
         # Likeness to anchors can; they cost on new walkers, so there is one for each confusion.
@@ -70,12 +82,12 @@ class Signature(Method):
         nearest = (templates @ unit_rows(class_means(templates, classes)).T).argmax(axis=1)
         confused = min(int((labelled & (nearest != classes)).sum()), _MOST_ANCHORS)
         self.anchor_projection_ = fitted.projection
-        self.anchors_ = np.random.default_rng(0).permutation(templates)[:confused, :-1].copy()
+        self.anchors_ = templates[:confused, :-1].copy()
         likeness = self._likeness(features)
         self.mean_likeness_ = likeness.mean(axis=0)
         if confused:
             features = np.hstack([features, likeness - self.mean_likeness_])
-            fitted = discriminants(features, classes, float(labelled.mean()), self.size)
+            fitted = discriminants(features, grouping, self.size)
         self.projection_, self.offset_ = fitted.projection, fitted.offset
         return self
 
@@ -85,7 +97,7 @@ class Signature(Method):
         fitted, parts = Discriminants(self.projection_, self.offset_), []
         for start in range(0, len(cycles), _BATCH):
             batch = cycles[start : start + _BATCH]
-            features = describe(batch, self.centres_, self.spreads_)
+            features = describe(batch, self.centres_, self.spreads_).compress(self.known_, axis=1)
             features -= self.mean_ + view_terms(batch) @ self.view_bias_
             self._fill_missing(features)
             likeness = self._likeness(features) - self.mean_likeness_
@@ -104,7 +116,8 @@ class Signature(Method):
         self._require_fitted()
         projection, inverse, shares = self._explaining
         gap = probe.astype(np.float64) - match
-        parts = feature_components() @ ((inverse @ gap[:-1]) * (projection @ gap[:-1]))
+        by_feature = (inverse @ gap[:-1]) * (projection @ gap[:-1])
+        parts = feature_components()[:, self.known_] @ by_feature
         values = shares * (1 - gap[-1] ** 2) - parts
         evidence = dict(zip(COMPONENTS, values.tolist(), strict=True))
         if not self.mirrors_:
@@ -120,17 +133,20 @@ class Signature(Method):
         """From features to templates, the likeliest way back, and each component's share."""
         projection = self.projection_[: len(self.covariance_)].astype(np.float64)
         pattern = self.covariance_ @ projection
-        shares = feature_components() @ (projection * pattern).sum(axis=1)
+        shares = feature_components()[:, self.known_] @ (projection * pattern).sum(axis=1)
         inverse = pattern @ np.linalg.pinv(projection.T @ pattern, rtol=None)
         return projection, inverse, shares / shares.sum()
 
     def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
-        """Learn the histograms' edges and the sensor's bias; return centred features."""
-        self.centres_, self.spreads_ = channel_scales(cycles)
+        """Learn the sensor's bias, and return centred features without it."""
         self.layouts_ = [list(joints) for joints in sorted({c.skeleton.joints for c in cycles})]
         self.mirrors_ = bool(seen_from_right(cycles).any())
         features = describe(cycles, self.centres_, self.spreads_)
-        mean = np.nan_to_num(column_means(features))
+        self.known_ = np.isfinite(features).any(axis=0)
+        if not self.known_.any():
+            raise GaitError("these cycles have no body segment to measure")
+        features = features.compress(self.known_, axis=1)
+        mean = column_means(features)
         features = np.nan_to_num(features - mean)
 
         # Only changes of view within a class count, or walkers would be taken for views.
@@ -159,8 +175,12 @@ class Signature(Method):
         return 5 * np.exp(3 * (cosines - 1))
 
 
-def _bounded_sample(classes: np.ndarray) -> np.ndarray:
-    """The rows to learn from: all, or a share of the cycles of some of the classes."""
-    random = np.random.default_rng(0)
-    chosen = random.permutation(np.unique(classes))[:_MOST_CLASSES]
-    return np.sort(random.permutation(np.flatnonzero(np.isin(classes, chosen)))[:_MOST_CYCLES])
+def _learning_rows(cycles: Batch, classes: np.ndarray) -> np.ndarray:
+    """All the cycles, or a share of those of some of the classes, shuffled.
+
+    They are first sorted by their content, so that the order they came in changes nothing.
+    """
+    require_skeletons(cycles)
+    heights = [np.fmax.reduce(cycle.positions[0], axis=None) for cycle in cycles]
+    rows = np.random.default_rng(0).permutation(np.argsort(heights))
+    return rows[label_codes(classes[rows]) < _MOST_CLASSES][:_MOST_CYCLES]
