@@ -1,7 +1,7 @@
 """What a distance means: how often one walker, and two, are that near."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ _SMALL_STUDY_SPREAD = 0.07  # added, over the root of the number of recordings
 _MOST_RECORDINGS = {True: 2000, False: 300}  # by whether the method is Euclidean, and so quick
 _TAIL = 8  # standard deviations
 _KEPT = 1000  # distances of each kind
+_MOST_CHANCES = 5  # any more would turn away too many of those who are in the study
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +29,24 @@ class Calibration:
     genuine: np.ndarray
     impostor: np.ndarray
     stranger_spread: float = 0.0  # 0 where the method has none
+    chances: int = 1  # how many people a stranger may be taken for, up to _MOST_CHANCES
+    least_rate: float = 0.0  # below this false-match rate, the search has no match
+
+    def for_search(self, nearest_distance: float) -> Self:
+        """For one search by somebody who may not be in the study at all.
+
+        Each person is one more chance of a false match. So nothing is accepted unless the nearest
+        recording passes at the rate divided by the chances.
+        """
+        rate = self.chances * self.false_match_rate(nearest_distance)
+        return replace(self, least_rate=min(rate, 1.0))
 
     def threshold(self, false_match_rate: float = 0.01) -> float:
         """Accept distances up to this. It is 0 when nothing tells how far impostors lie."""
         if not 0 < false_match_rate < 1:
             raise GaitError("the false-match rate must be above 0 and below 1")
+        if false_match_rate < self.least_rate:
+            false_match_rate /= self.chances
         score, limit = ndtri(false_match_rate), inf
         if len(self.impostor):
             limit = float(np.interp(score, *self._impostor_curve()))
@@ -47,7 +61,7 @@ class Calibration:
             scores.append(np.interp(distance, *self._impostor_curve()[::-1]))
         if self.stranger_spread:
             scores.append((distance**2 / 2 - 1) / self.stranger_spread)
-        return float(ndtr(max(scores, default=inf)))
+        return max(float(ndtr(max(scores, default=inf))), self.least_rate)
 
     def genuine_share(self, distance: float) -> float | None:
         """The share of one walker's pairs that are this near or nearer."""
@@ -58,11 +72,12 @@ class Calibration:
             "genuine": self.genuine.round(5).tolist(),
             "impostor": self.impostor.round(5).tolist(),
             "stranger_spread": self.stranger_spread,
+            "chances": self.chances,
         }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        return cls(np.array(data["genuine"]), np.array(data["impostor"]), data["stranger_spread"])
+        return cls(**{**data, **{name: np.array(data[name]) for name in ("genuine", "impostor")}})
 
     def _impostor_curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Rates, as normal scores, and their distances; with normal tails beyond the samples.
@@ -103,9 +118,9 @@ def calibrate(
     if takes is not None:
         paired &= (takes[rows, None] != takes[rows]) | (takes[rows] < 0)
     same = identities[rows, None] == identities[rows]
-    return Calibration(
-        _thinned(distances[paired & same]), _thinned(distances[paired & ~same]), spread
-    )
+    genuine, impostor = _thinned(distances[paired & same]), _thinned(distances[paired & ~same])
+    chances = min(len(np.unique(identities[rows])), _MOST_CHANCES)
+    return Calibration(genuine, impostor, spread, chances)
 
 
 def _whole_identities(identities: np.ndarray, most: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from math import inf, isqrt
 
 import numpy as np
 
-from gait_core.identification.geometry import Groups, as_points, blocks
+from gait_core.identification.geometry import Groups, as_points, blocks, whole_takes
 from gait_core.identification.linkage import Tree, agglomerate
 from gait_core.methods import Method
 from gait_core.methods.signature import Signature
@@ -38,9 +38,8 @@ def cluster(
     """
     if not len(templates):
         return Clusters(np.empty(0, np.intp), 0.0)
-    free = np.full(len(templates), -1)
-    groups = free if groups is None else groups
-    start = _starting_groups(free if takes is None else takes, groups)
+    groups = np.full(len(templates), -1) if groups is None else groups
+    start = _starting_groups(whole_takes(takes, len(templates)), groups)
     apart = np.bincount(start, groups >= 0) > 0
     points, limit = as_points(model, templates), _limit(model, templates, len(apart))
     tree = agglomerate(points, start, apart, limit)
@@ -80,7 +79,6 @@ def _limit(model: Method, templates: np.ndarray, take_count: int) -> float:
 def _starting_groups(takes: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The person's groups, each with the free recordings of its takes; then the other takes."""
     count = len(takes)
-    takes = label_codes(np.where(takes < 0, -1 - np.arange(count), takes))
     group_of_take = np.arange(count)
     decided = groups >= 0
     group_of_take[takes[decided]] = count + groups[decided]

@@ -7,6 +7,7 @@ import numpy as np
 
 from gait_core.methods import Method
 from gait_core.methods.signature.discriminants import class_means
+from gait_core.metrics.labels import label_codes
 
 _REFERENCES = 200
 
@@ -54,6 +55,12 @@ class Groups:
         squares += others.mean_squares
         squares += self.mean_squares[:, None]
         return squares
+
+
+def whole_takes(takes: np.ndarray | None, count: int) -> np.ndarray:
+    """Takes numbered from 0, where a recording with none is a take of its own."""
+    own = -1 - np.arange(count)
+    return label_codes(own if takes is None else np.where(takes < 0, own, takes))
 
 
 def blocks(count: int, width: int) -> list[slice]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gait_core.identification.geometry import Groups, as_points, blocks
+from gait_core.identification.geometry import Groups, as_points, blocks, whole_takes
 from gait_core.methods import Method
-from gait_core.metrics.labels import label_codes
+from gait_core.metrics.labels import joint_codes
 
 _NEARER = 0.8  # another walker must be nearer than the recording's own by this factor
 
@@ -27,8 +27,7 @@ def mislabelled(
     names, labels = np.unique(walkers[known], return_inverse=True)
     if len(names) < 2:
         return []
-    take_ids = -1 - known if takes is None else np.where(takes[known] < 0, -1 - known, takes[known])
-    own_takes = label_codes(zip(labels.tolist(), take_ids.tolist(), strict=True))
+    own_takes = joint_codes(labels, whole_takes(takes, len(walkers))[known])
     points = as_points(model, templates[known])
     each, by_walker = Groups.of(points), Groups.of(points, labels)
 

@@ -58,6 +58,7 @@ class Search:
         query: Query,
         false_match_rate: float,
         by_cluster: bool = False,
+        screen_strangers: bool = True,
     ) -> None:
         self.model, self.query, self.by_cluster = index.model, query, by_cluster
         self.estimator, self.gallery = fitted(index.model.file), remembered_gallery(index.file)
@@ -68,6 +69,9 @@ class Search:
             self.own |= self._same_walks()
         one_cycle = len(query.cycles) == 1
         self.calibration = self.gallery.for_cycles if one_cycle else self.gallery.for_walks
+        if screen_strangers and not self.model_saw()[0]:
+            nearest = self._ranked(1, self._mask(self.own))[1]
+            self.calibration = self.calibration.for_search(float(nearest.min(initial=np.inf)))
         self.threshold = self.calibration.threshold(false_match_rate)
         self.cluster = query.cluster.pk if query.cluster else None
         if by_cluster and not self.cluster:
@@ -180,7 +184,8 @@ def match_cycles(
     people = max(1, study.cluster_set.filter(kind=kind).count())
     rate = float(np.clip(STRANGERS_MATCHED / people, *LIVE_RATES))
     try:
-        matches = Search(index, Query(study, kind, cycles, own=without), rate).nearest(NEIGHBOURS)
+        query = Query(study, kind, cycles, own=without)
+        matches = Search(index, query, rate, screen_strangers=False).nearest(NEIGHBOURS)
     except FileNotFoundError:  # it is being replaced
         return []
     nearest: dict[tuple[Any, ...], Match] = {}

@@ -64,6 +64,16 @@ def test_the_threshold_gives_its_false_match_rate_on_other_walkers(rate):
     assert calibration.genuine_share(threshold) == 1
 
 
+def test_a_search_accepts_nothing_unless_its_nearest_passes_a_stricter_rate():
+    calibration = calibrate(Method(), *crowd(40))
+    usual, strict = calibration.threshold(0.01), calibration.threshold(0.002)
+    assert calibration.for_search(0.99 * strict).threshold(0.01) == usual
+    nearest = (usual + strict) / 2
+    doubtful = calibration.for_search(nearest)
+    assert doubtful.threshold(0.01) < nearest <= doubtful.threshold(0.05)
+    assert 0.01 < doubtful.false_match_rate(nearest) < 0.05
+
+
 def test_calibration_pairs_neither_one_take_nor_the_unlabelled():
     templates = np.array([[0.0], [1], [3], [10], [50]])
     found = calibrate(Method(), templates, np.array([0, 0, 0, 1, -1]), np.array([7, 7, -1, -1, -1]))

@@ -157,6 +157,11 @@ def label_free():
     show("queries without arms, whole gallery", walk_rank1=found.rank1)
 
 
+def searched(calibration, distances):
+    """Which pairs are accepted, where each row is one search."""
+    return np.array([row <= calibration.for_search(row.min()).threshold() for row in distances])
+
+
 def later_queries():
     """Fit without labels on 50 walkers less a walk each; query by those walks and by strangers."""
     data, figures = kgbd(100), []
@@ -166,17 +171,20 @@ def later_queries():
         model = fit("signature", data, known[~later], labels=False)
         gallery, walkers, _, _ = pooled(model, data, known[~later])
         clusters = cluster(model, gallery)
-        threshold = calibrate(model, gallery, clusters.labels).threshold()
+        calibration = calibrate(model, gallery, clusters.labels)
         returning, names, _, _ = pooled(model, data, known[later])
         new = pooled(model, data, strangers)[0]
-        accepted = model.template_distances(new, gallery) <= threshold
-        own = model.template_distances(returning, gallery)[names[:, None] == walkers]
+        distances = model.template_distances(new, gallery)
+        accepted, own = searched(calibration, distances), names[:, None] == walkers
+        found = searched(calibration, model.template_distances(returning, gallery))
         joined = assign(model, new, gallery, clusters.labels, clusters.cut) >= 0
         figures.append(
             {
-                "own_pairs": (own <= threshold).mean(),
+                "own_pairs": found[own].mean(),
+                "own_searches": (found & own).any(axis=1).mean(),
                 "stranger_pairs": accepted.mean(),
                 "stranger_searches": accepted.any(axis=1).mean(),
+                "by_pairs_alone": (distances.min(axis=1) <= calibration.threshold()).mean(),
                 "strangers_by_cluster": joined.mean(),
             }
         )
