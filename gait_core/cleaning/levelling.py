@@ -10,6 +10,7 @@ _SAMPLE_FRAMES = 300
 _LEAST_TRAVEL_M = 1.4  # over less, the rise and fall of the feet hides the slope
 _LEAST_TILT_DEG, _MOST_TILT_DEG = 1.0, 40.0
 _LEAST_LEAN_DEG = 4.0  # people themselves lean by less
+_STEEP_LEAN_DEG = 12.0  # more than any walker has from head to foot
 _AGREEMENT_DEG = 2.5
 _MOST_SCATTER_M = 0.04
 _TREAD_S = 0.2
@@ -20,7 +21,7 @@ _LEAST_LIFT_M = 0.1
 
 def level(motion: Motion, floor_plane: np.ndarray | None = None) -> Motion:
     """Level by the sensor's `floor_plane` (a, b, c, d) or, without one, by where the feet tread."""
-    normal, lift_m, evidence = _stated_floor(floor_plane) or (_floor_normal(motion), None, "feet")
+    normal, lift_m, evidence = _stated_floor(floor_plane) or (_floor_normal(motion), None, "body")
     tilt_deg = np.degrees(np.arccos(normal[1]))
     is_tilted = (_LEAST_TILT_DEG if lift_m is None else 0.05) < tilt_deg < _MOST_TILT_DEG
     rotation = _onto_y(normal) if is_tilted else np.eye(3)
@@ -42,7 +43,7 @@ def _stated_floor(plane: np.ndarray | None) -> tuple[np.ndarray, float | None, s
 
 
 def _floor_normal(motion: Motion) -> np.ndarray:
-    """Along a walk, from the slope of the treads; across it, from the body's lean."""
+    """Along a walk, from the slope of the treads; across it, or on the spot, from the lean."""
     frames = sample(motion, _SAMPLE_FRAMES)
     body = limbs(motion, frames, "ankle", "hip", "shoulder")
     ankles, hips, shoulders = body[:, np.isfinite(body[:2]).all(axis=(0, 2, 3))]
@@ -63,9 +64,21 @@ def _floor_normal(motion: Motion) -> np.ndarray:
         for index in np.flatnonzero(~is_travelled):
             across = -typical(lean[:, ::2] @ directions[index] / lean[:, 1])
             slopes[index] = across if abs(across) > np.tan(np.radians(_LEAST_LEAN_DEG)) else 0
+    elif (upright := _steep_lean(ankles, hips, shoulders)) is not None:
+        return upright
     rise_x, rise_z = slopes @ directions
     normal = np.array([-rise_x, 1.0, -rise_z])
     return normal / lengths(normal)
+
+
+def _steep_lean(ankles: np.ndarray, hips: np.ndarray, shoulders: np.ndarray) -> np.ndarray | None:
+    """The direction of a straight body that would fall over if the sensor were level."""
+    parts = np.median((np.array([hips - ankles, shoulders - hips])).mean(axis=2), axis=1)
+    legs, trunk = parts / lengths(parts)[:, None]
+    steep = np.cos(np.radians(_STEEP_LEAN_DEG))
+    if not max(legs[1], trunk[1]) < steep < legs @ trunk:
+        return None
+    return (legs + trunk) / lengths(legs + trunk)
 
 
 def _are_feet_planted(motion: Motion) -> bool:

@@ -15,20 +15,24 @@ from gait_core.cleaning.upright import moved
 from gait_core.motion import Motion, Note
 from gait_core.skeletons.mapping import index_by_meaning
 
+Parts = dict[str, np.ndarray]  # for "legs", "hips" and "upper body"
+
 _LOWER_LEG = ("knee", "ankle", "foot")
 _LEAST_JUMP_M = 0.2
 _LONGEST_BRIEF_SWAP_S = 0.7
 _STRIDE_S = 1.1
 _SURE_BEND_M, _SURE_TOES_M, _SURE_SPEED_M_S = 0.02, 0.03, 0.4
+_SURE_WIDTH_M = 0.03
 
 
 def right_handed(motion: Motion) -> Motion:
-    """Mirror back a body whose knees and toes both point the wrong way for its sides."""
+    """Mirror back a body whose knees, and any toes, point the wrong way for its sides."""
     hips, knees, ankles, feet = limbs(motion, sample(motion), "hip", *_LOWER_LEG)
     forward = _forward(hips[:, 0] - hips[:, 1])
     bend, toes = (typical(_along(v, forward)) for v in _pointers(hips, knees, ankles, feet))
     is_upright = typical((hips - ankles)[..., 1]) > 0.7 * typical(lengths(hips - ankles))
-    if not (is_upright and bend < 0 and toes < -_SURE_TOES_M):
+    is_reversed = bend < -2 * _SURE_BEND_M if np.isnan(toes) else bend < 0 and toes < -_SURE_TOES_M
+    if not (is_upright and is_reversed):
         return motion
     text = "The body was its own mirror image, as left-handed axes make it. Z is reversed."
     return moved(motion, np.diag([1, 1, -1])).noting(Note("sides", text, "repaired"))
@@ -44,9 +48,35 @@ def repair_swaps(motion: Motion) -> Motion:
         "hips": _spans(hips),
         "upper body": _spans(shoulders, elbows),
     }
+    pointers = _pointers(hips, knees, ankles, feet)
+    swapped = _swapped_by_place(spans, pointers[0], motion.fps) or _swapped_by_movement(
+        spans, pointers, (hips[:, 0] + hips[:, 1]) / 2, motion.fps
+    )
+    return _swap(motion, swapped) if swapped["legs"].any() else motion
+
+
+def _swapped_by_place(spans: Parts, bend: np.ndarray, fps: float) -> Parts | None:
+    """Where the knees are always well apart, but jump across, each frame tells its own sides."""
+    across = spans["hips"][:, 0] / lengths(spans["hips"][:, 0])[:, None]
+    ahead_m = _along(_moving_mean(bend, max(1, round(_STRIDE_S * fps))), _forward(across))
+    leftward = across * np.sign(ahead_m)[:, None]
+    widths_m = {part: _along(span[:, 0], leftward) for part, span in spans.items()}
+    is_unsure = (np.abs(widths_m["legs"]) < _SURE_WIDTH_M) | (np.abs(ahead_m) < _SURE_BEND_M)
+    legs = spans["legs"].reshape(len(bend), -1)
+    flips = np.flatnonzero(widths_m["legs"][1:] * widths_m["legs"][:-1] < 0)
+    is_jump = _along(legs[flips], legs[flips + 1]) < 0
+    if is_unsure.any() or not len(flips) or not is_jump.all():
+        return None
+    return {part: width_m < 0 for part, width_m in widths_m.items()}
+
+
+def _swapped_by_movement(
+    spans: Parts, pointers: tuple[np.ndarray, np.ndarray], pelvis: np.ndarray, fps: float
+) -> Parts:
+    """From jumps there and back, from passes walked backwards, and from feet that never pass."""
     jumps = {part: _jumps(span) for part, span in spans.items()}
-    brief = _brief_runs(jumps["legs"], motion.fps)
-    swapped = {part: np.zeros(motion.frame_count, bool) for part in spans}
+    brief = _brief_runs(jumps["legs"], fps)
+    swapped = {part: np.zeros(len(pelvis), bool) for part in spans}
     for start, stop in brief:
         for part in spans:
             swapped[part][start:stop] = start in jumps[part] or stop in jumps[part]
@@ -55,16 +85,14 @@ def repair_swaps(motion: Motion) -> Motion:
         part: np.where(swapped[part][:, None], -1, 1) * span.sum(axis=1)
         for part, span in spans.items()
     }
-    pelvis = (hips[:, 0] + hips[:, 1]) / 2
-    velocity = np.diff(pelvis, axis=0, prepend=pelvis[:1]) * motion.fps
+    velocity = np.diff(pelvis, axis=0, prepend=pelvis[:1]) * fps
     cuts = np.setdiff1d(jumps["legs"], brief)
-    pointers = (*_pointers(hips, knees, ankles, feet), velocity)
-    for run, facing in _reversed_passes(leftward["legs"], pointers, cuts, motion.fps):
+    for run, facing in _reversed_passes(leftward["legs"], (*pointers, velocity), cuts, fps):
         for part in spans:
             swapped[part][run] ^= np.nansum(_along(facing, _forward(leftward[part][run]))) < 0
     gaps = np.where(swapped["legs"][:, None], -1, 1) * spans["legs"][:, 1]
-    swapped["legs"] ^= swapped_at_crossings(gaps, pointers[0], motion.fps)
-    return _swap(motion, swapped) if swapped["legs"].any() else motion
+    swapped["legs"] ^= swapped_at_crossings(gaps, pointers[0], fps)
+    return swapped
 
 
 def _spans(*parts: np.ndarray) -> np.ndarray:
@@ -137,7 +165,7 @@ def _moving_mean(signals: np.ndarray, window: int) -> np.ndarray:
     return (sums[window:] - sums[:-window])[starts] / window
 
 
-def _swap(motion: Motion, swapped: dict[str, np.ndarray]) -> Motion:
+def _swap(motion: Motion, swapped: Parts) -> Motion:
     index = index_by_meaning(motion.joints)
     sources = np.tile(np.arange(len(motion.joints)), (motion.frame_count, 1))
     for meaning, joint in index.items():

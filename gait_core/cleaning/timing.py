@@ -19,12 +19,12 @@ _CLOCK_PERIODS_S = (60, 3600, 86_400)  # some logs keep only the seconds, minute
 
 
 def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Capture:
-    """Resample on device time. A `chosen_fps` says that the clock is wrong, and replaces it."""
+    """Resample on device time. A `chosen_fps` replaces the clock, except for its lost frames."""
     if capture.times_s is not None and np.isfinite(capture.times_s).any():
         capture = replace(capture, clock_s=float(capture.times_s[np.isfinite(capture.times_s)][0]))
     if chosen_fps is not None:
         kept = tuple(note for note in capture.notes if note.topic != "fps")
-        return replace(capture, fps=float(chosen_fps), times_s=None, notes=kept)
+        return replace(_with_holes(capture), fps=float(chosen_fps), times_s=None, notes=kept)
     if capture.times_s is None or len(capture.times_s) < 2:
         if capture.fps is not None:
             return capture
@@ -47,6 +47,22 @@ def at_a_steady_rate(capture: Capture, chosen_fps: float | None = None) -> Captu
     return replace(capture, fps=fps, times_s=None, notes=(*capture.notes, *notes))
 
 
+def _with_holes(capture: Capture) -> Capture:
+    """Put back, as missing, the frames that an otherwise even clock shows to be lost."""
+    steps = np.diff(capture.times_s) if capture.times_s is not None else np.empty(0)
+    if not len(steps) or not (steps > 0).all():
+        return capture
+    steps = steps / np.median(steps)
+    is_even = (np.abs(steps - steps.round()) < _JITTER).mean() > 0.9
+    if not is_even or steps.max() < _HOLE or steps.sum() > _MOST_GROWTH * len(steps):
+        return capture
+    frames = np.cumsum([0, *np.where(steps > _HOLE, steps.round(), 1)]).astype(int)
+    check_size(frames[-1] + 1, len(capture.skeleton.joints))
+    places = np.full(frames[-1] + 1, np.nan)
+    places[frames] = np.arange(len(frames))
+    return _blend(capture, places)
+
+
 def _in_order(times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Note]]:
     """Rising times from 0, and the frame that has each."""
     frames = np.flatnonzero(np.isfinite(times_s))
@@ -61,6 +77,9 @@ def _in_order(times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Note]]:
     rising, firsts = np.unique(np.cumsum(steps), return_index=True)
     if len(rising) < 2:
         raise GaitError("its time stamps do not advance: give its frame rate")
+    if lost := len(times_s) - len(rising):
+        text = f"{lost:,} frames have no time stamp of their own, and are left out."
+        notes.append(Note("frames", text, "repaired"))
     return rising - rising[0], frames[firsts], notes
 
 

@@ -13,6 +13,7 @@ _TITLES = {"m": "metres", "cm": "centimetres", "mm": "millimetres", "in": "inche
 # From hip to ankle. The usual leg is a little short, so that a child in centimetres is not taken
 # for an adult in inches.
 _SHORTEST_LEG_M, _USUAL_LEG_M, _LONGEST_LEG_M = 0.22, 0.7, 1.3
+_LONGEST_LEG_IN = 40  # more is a small child in centimetres
 
 
 def to_metres(motion: Motion, stated: str | None, chosen: str | None = None) -> Motion:
@@ -24,7 +25,8 @@ def to_metres(motion: Motion, stated: str | None, chosen: str | None = None) -> 
         leg = typical(lengths(np.fmax.reduce(frames, 1) - np.fmin.reduce(frames, 1))) / 2
     unit = chosen or stated
     if not chosen and not (stated and (_is_plausible(leg, stated) or not is_measured)):
-        candidates = UNITS if is_measured else ("m", "cm", "mm")
+        may_be_inches = is_measured and leg < _LONGEST_LEG_IN
+        candidates = UNITS if may_be_inches else ("m", "cm", "mm")
         size = leg if 0 < leg < np.inf else _USUAL_LEG_M
         unit = min(candidates, key=lambda name: abs(np.log(size * UNITS[name] / _USUAL_LEG_M)))
         if unit != stated:

@@ -19,13 +19,16 @@ _HIERARCHY = re.compile(r"^\s{0,80}HIERARCHY\b", re.IGNORECASE | re.MULTILINE)
 _MOTION = re.compile(
     rb"(?i:MOTION\s+Frames\s*:?\s*(\d{1,18})\s+Frame\s*Time\s*:?\s*([-+.,\de]+))[^\n]*"
 )
-_STATEMENT = re.compile(r"[{}]|[^{}\s][^{}\n]*")
+_STATEMENT = re.compile(r"[{}]|[^{}\s][^{}\r\n]*")
+_RUN_ON = re.compile(r" (?=CHANNELS |JOINT |End Site)")  # a statement on the line of another
 _CHANNELS = {
     f"{letter}{kind}": (kind, axis)
     for kind in ("position", "rotation")
     for axis, letter in enumerate("xyz")
 }
 _CMU_JOINTS = {"LHipJoint", "lButtock"}  # found in the conversions of CMU's database
+_COMMON_RATES = (15, 24, 30, 60, 90, 120, 150, 240)
+_LONGEST_LEAD_IN = 10
 
 
 def recognises(source: Source) -> bool:
@@ -41,11 +44,11 @@ def read(source: Source) -> list[Capture]:
     check_size(len(rows), len(links))
     notes += check_stated_count(int(motion[1]), len(rows))
     positions = positions_of(links, rows.numbers(np.arange(width)), np.pi / 180)
-    if _starts_with_a_jump(positions):
-        positions = positions[1:]
-        notes += (
-            Note("frames", "The first frame is a reference pose, and is left out.", "repaired"),
-        )
+    if lead_in := _lead_in(positions):
+        positions = positions[lead_in:]
+        text = "The first frame is a reference pose, and is left out"
+        blend = f" with the {lead_in - 1} that blend out of it" if lead_in > 1 else ""
+        notes += (Note("frames", f"{text}{blend}.", "repaired"),)
     fps = _rate(source, motion[2].decode())
     if fps == 120 and is_cmu_at_60_hz(source.name) and _CMU_JOINTS & {j.name for j in links}:
         fps = 60.0
@@ -71,6 +74,7 @@ def _hierarchy(source: Source, text: str) -> tuple[list[Link], int]:
     """The links, and how many channels they have."""
     links: list[Link] = []
     inside, width = [-1], 0
+    text = _RUN_ON.sub("\r", text)
     start = _HIERARCHY.search(text)
     for statement in _STATEMENT.finditer(text, start.end() if start else len(text)):
         keyword, *words = statement[0].split()
@@ -125,14 +129,25 @@ def _rate(source: Source, frame_time: str) -> float:
     if not 1e-5 < seconds < 100:
         raise source.error(f"the frame time {frame_time[:20]} is not a plausible number of seconds")
     fps = 1 / seconds
-    return float(round(fps)) if abs(fps - round(fps)) < 5e-4 * fps else fps
+    if abs(fps - round(fps)) < 5e-4 * fps:
+        return float(round(fps))
+    last_place = 10.0 ** -len(f"{seconds:.10f}".rstrip("0").partition(".")[2])
+    near = (
+        rate for rate in _COMMON_RATES if abs(1 / rate - seconds) < min(last_place, seconds / 40)
+    )
+    return float(next(near, fps))
 
 
-def _starts_with_a_jump(positions: np.ndarray) -> bool:
-    """Whether the pose changes far more after the first frame than a body can."""
-    if len(positions) < 3:
-        return False
-    poses = positions[:12] - positions[:12].mean(axis=1, keepdims=True)
+def _lead_in(positions: np.ndarray) -> int:
+    """How many frames at the start change their pose far faster than a body can."""
+    if len(positions) < 5:  # too few to know the body's pace
+        return 0
+    poses = positions[: 3 * _LONGEST_LEAD_IN]
+    poses = poses - poses.mean(axis=1, keepdims=True)
     steps = np.linalg.norm(np.diff(poses, axis=0), axis=2).mean(axis=1)
-    size = np.linalg.norm(poses[1], axis=1).mean()
-    return bool(steps[0] > max(4 * np.sort(steps[1:])[len(steps) // 2 - 1], 0.1 * size))
+    steps /= np.linalg.norm(poses[1], axis=1).mean()
+    is_jump = steps > max(4 * np.sort(steps)[(len(steps) - 1) // 2], 0.05)
+    if not (is_jump[0] and steps[0] > 0.1):
+        return 0
+    count = int(is_jump.argmin())
+    return count if 2 < count <= _LONGEST_LEAD_IN else 1  # two jumps are a pose and a bad frame

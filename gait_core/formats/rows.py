@@ -30,7 +30,7 @@ class Rows:
     source: Source
     delimiter: str | None  # None for runs of spaces and tabs
     values: np.ndarray  # of every cell
-    keys: np.ndarray
+    keys: np.ndarray  # tell words and long ids apart; blind to signs and decimals
     starts: np.ndarray  # each row's first cell
     widths: np.ndarray
     filled: np.ndarray  # widths without trailing blank cells

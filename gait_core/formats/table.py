@@ -1,27 +1,27 @@
 """Tables of joint positions: wide (a row a frame) or long (a row a joint), header or none."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from gait_core.errors import NotMotionError
-from gait_core.formats import clock
+from gait_core.formats.bodies import check_one_body, rows_by_body
 from gait_core.formats.capture import Capture, check_size
-from gait_core.formats.columns import Columns, from_header, from_values, merged_header
+from gait_core.formats.clock import times_of
+from gait_core.formats.columns import Columns, from_header, merged_header
+from gait_core.formats.headerless import MOST_SCATTER, from_values, scatter
 from gait_core.formats.long_table import LongIndex
 from gait_core.formats.markers import bodies_of, unmapped
-from gait_core.formats.rows import WORD, Rows, delimiter_of, split
+from gait_core.formats.rows import WORD, Rows, delimiter_of, number, split
 from gait_core.formats.source import Source
-from gait_core.skeletons import Skeleton
-from gait_core.skeletons.kinect import KINECTS, as_kinect
+from gait_core.skeletons.kinect import KINECTS, as_kinect, as_numbered_kinect
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[-+.,\deE]*")
 _MOST_TITLE_ROWS = 300
 _SAMPLE_ROWS = 200
-_MOST_IN_VIEW = 6
+_FLOOR_TITLE = re.compile(rb"^[\W_]{0,9}floor.{0,300}", re.IGNORECASE | re.MULTILINE)
 _STATES = {"nottracked": 0, "none": 0, "inferred": 0.5, "low": 0.5, "false": 0.5}
 
 
@@ -43,11 +43,12 @@ def read(source: Source) -> list[Capture]:
         columns = from_values(rows[:_SAMPLE_ROWS].grid(np.arange(width)))
     if columns is None:
         raise _not_a_kinect(source)
-    check_size(min(len(rows), 1) if "joint" in columns.roles else len(rows), len(columns.points))
+    check_size(min(len(rows), 1) if columns.joint is not None else len(rows), len(columns.points))
 
     captures: list[Capture] = []
-    for body, own_rows in _bodies(rows, columns.roles.get("body")):
-        capture = _capture(own_rows, columns)
+    floor = _floor_in_titles(source.text[:offset])
+    for body, own_rows in rows_by_body(rows, columns.body):
+        capture = _capture(own_rows, columns, floor)
         capture = replace(capture, body=body, notes=(*notes, *capture.notes))
         if np.nan_to_num(capture.positions).any():  # a sensor also logs its empty slots
             captures += [capture] if capture.depth_sensor else bodies_of(capture).values()
@@ -98,43 +99,38 @@ def _not_a_kinect(source: Source) -> NotMotionError:
     return NotMotionError(source.name, cause)
 
 
-def _bodies(rows: Rows, column: int | None) -> Iterator[tuple[str, Rows]]:
-    count = 0 if column is None else len(np.unique(rows.keys[rows.starts + column]))
-    if column is None or count == len(rows) > _MOST_IN_VIEW:  # such an "id" numbers the rows
-        yield "", rows
-        return
-    check_size(1, 1, count)
-    ids, codes = rows.labels(column)
-    yield from ((body, rows[codes == code]) for code, body in enumerate(ids))
+def _floor_in_titles(titles: bytes) -> np.ndarray | None:
+    """The plane in a title row such as `Floor: 0.01, 0.99, -0.1, 0.8`."""
+    line = _FLOOR_TITLE.search(titles)
+    values = re.findall(
+        r"-?\d*\.?\d+(?:[eE][-+]?\d+)?", line[0].decode(errors="ignore") if line else ""
+    )
+    return np.array([number(value) for value in values]) if len(values) == 4 else None
 
 
-def _capture(rows: Rows, columns: Columns) -> Capture:
+def _capture(rows: Rows, columns: Columns, floor: np.ndarray | None) -> Capture:
     """One body's rows."""
-    roles = columns.roles
+    index = None if columns.joint is None else LongIndex.of(rows, columns, columns.joint)
+    rows = index.rows if index else rows
     points = rows.numbers(np.ravel(list(columns.points.values()))).astype(np.float32)
     positions = points.reshape(len(rows), -1, 3)
     joints, confidence = tuple(columns.points), _confidence(rows, columns)
-    if "joint" in roles:
-        index = LongIndex.of(rows, roles)
-        joints, rows = index.joints, rows[index.first_rows]
-        positions = index.spread(positions[:, 0])
+    if index:
+        joints, rows, positions = index.joints, index.first_rows, index.spread(positions[:, 0])
         if confidence is not None:
             confidence = np.nan_to_num(index.spread(confidence[:, 0]))
+    check_one_body(rows, positions)
 
-    readings = clock.readings(rows, roles["time"]) if "time" in roles else np.empty(0)
-    times_s, notes = clock.in_seconds(readings, columns.time_unit)
-    if times_s is None and "frame" in roles:
-        times_s, notes = clock.from_frame_numbers(rows.grid(np.array([roles["frame"]]))[:, 0])
+    times_s, notes = times_of(rows, columns)
     kinect = as_kinect(joints)
-    if kinect is None and (numbered := _by_number(joints)):
+    if kinect is None and (numbered := as_numbered_kinect(joints)):
         kinect, order = numbered
         positions = positions[:, order]
         confidence = None if confidence is None else confidence[:, order]
-    floor = None
     if columns.floor:
         planes = rows.numbers(np.array(columns.floor))
         planes = planes[np.abs(planes[:, :3]).sum(axis=1) > 0]  # zeros until the floor is seen
-        floor = np.median(planes, axis=0) if len(planes) else None
+        floor = np.median(planes, axis=0) if len(planes) else floor
     return Capture(
         positions,
         kinect or unmapped(joints),
@@ -147,39 +143,28 @@ def _capture(rows: Rows, columns: Columns) -> Capture:
     )
 
 
-def _by_number(joints: tuple[str, ...]) -> tuple[Skeleton, np.ndarray] | None:
-    """The Kinect whose joints these number, as `joint0` or `7` do, and their order."""
-    numbers = [
-        re.fullmatch(r"(?:joint|j|p)?[ _]?(\d{1,2})(?:\.0)?", j, re.IGNORECASE) for j in joints
-    ]
-    indices = [int(number[1]) for number in numbers if number]
-    if len(joints) in KINECTS and len(set(indices)) == len(joints) == np.ptp(indices) + 1:
-        return KINECTS[len(joints)], np.argsort(indices)
-    return None
-
-
 def _confidence(rows: Rows, columns: Columns) -> np.ndarray | None:
     """From tracking states: 0, 1 and 2 or their names. Scores up to 1 are kept as they are."""
     if columns.states.keys() != columns.points.keys():
         return None
     state_columns = np.array(list(columns.states.values()))
     states = rows.grid(state_columns)
-    if (states == WORD).any():
-        for joint, column in enumerate(state_columns):
-            names, codes = rows.labels(column)
-            levels = [_STATES.get(re.sub("[^a-z]", "", name.lower()), 1) for name in names]
-            states[:, joint] = np.array(levels)[codes]
-    elif (states > 1).any():
-        states = states / 2
-    return np.nan_to_num(states.clip(0, 1)).astype(np.float32)
+    is_word = states == WORD
+    levels = states / (2 if (states[~is_word] > 1).any() else 1)
+    for joint in np.flatnonzero(is_word.any(axis=0)):
+        names, codes = rows.labels(state_columns[joint])
+        named = np.array([_level_of(name) for name in names])[codes]
+        levels[:, joint] = np.where(is_word[:, joint], named, levels[:, joint])
+    return np.nan_to_num(levels.clip(0, 1)).astype(np.float32)
+
+
+def _level_of(state: str) -> float:
+    """By its ending, since an SDK's name may come first, as in `TrackingState.Inferred`."""
+    plain = re.sub("[^a-z]", "", state.lower())
+    return next((level for name, level in _STATES.items() if plain.endswith(name)), 1)
 
 
 def _holds_together(capture: Capture) -> bool:
-    """Whether the bones are short beside the body, as they are not if the columns are misread."""
     if not capture.skeleton.bones:
         return bool(capture.skeleton.landmarks)
-    poses = capture.positions[:: max(1, len(capture.positions) // 16)]
-    parents, children = np.transpose(capture.skeleton.bones)
-    bones = np.linalg.norm(poses[:, parents] - poses[:, children], axis=2)
-    others = np.linalg.norm(poses[:, :, None] - poses[:, None], axis=3)
-    return bool((bones.mean(axis=1) > 0.55 * others.mean(axis=(1, 2))).mean() < 0.5)
+    return scatter(capture.positions, capture.skeleton) < MOST_SCATTER

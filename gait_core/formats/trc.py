@@ -11,6 +11,7 @@ from gait_core.formats.rows import Rows, delimiter_of, number
 from gait_core.formats.source import Source
 
 _FIELD_NAMES = re.compile(r'^[ \t"]*DataRate\W+\w.*', re.MULTILINE | re.IGNORECASE)
+_AXIS = re.compile(r"[_.: ]?[xyzXYZ]$")
 _LEADING = 2  # the frame's number and its time
 
 
@@ -42,7 +43,7 @@ def read(source: Source) -> list[Capture]:
         numbers[:, _LEADING:].astype(np.float32).reshape(len(rows), -1, 3),
         unmapped(labels),
         fps=rate if rate > 0 else None,
-        times_s=_times_unless_steady(numbers[:, 1], rate),
+        times_s=_times_unless_steady(numbers[:, 0], numbers[:, 1], rate),
         unit=fields.get("units", "").lower(),
         up_axis="y",
         notes=notes,
@@ -51,17 +52,23 @@ def read(source: Source) -> list[Capture]:
 
 
 def _labels(rows: Rows) -> list[str]:
-    """Each heads three columns, though some writers leave out the two blank cells."""
+    """Each heads three columns, though some writers leave out the two blank cells or fill them."""
     cells = rows.cells(2)
     if not cells[0].lower().startswith("frame"):
         raise rows.error(2, "the row of marker names, which begins with Frame#, is expected here")
     cells = cells[_LEADING : rows.filled[2]]
+    stems = [_AXIS.sub("", cell) for cell in cells]
+    if stems[::3] == stems[1::3] == stems[2::3]:
+        return stems[::3]
     return [cell for cell in cells if cell] if any(cells[1::3] + cells[2::3]) else cells[::3]
 
 
-def _times_unless_steady(times_s: np.ndarray, rate: float) -> np.ndarray | None:
+def _times_unless_steady(frames: np.ndarray, times_s: np.ndarray, rate: float) -> np.ndarray | None:
     """The time column, where it says more than the stated rate does."""
     if not rate > 0:
         return times_s
+    steps = np.diff(times_s) * rate
+    if len(steps) and not ((steps > 0.1) & (steps < 100)).mean() > 0.9:  # rounded, or not seconds
+        times_s = frames / rate
     drift_s = np.abs(times_s - times_s[0] - np.arange(len(times_s)) / rate)
     return times_s if np.ptp(times_s) > 0 and drift_s.max() > max(0.75 / rate, 0.006) else None

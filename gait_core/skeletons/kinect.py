@@ -1,5 +1,6 @@
 """The joint layouts of the three Kinects, in the order of their SDKs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -63,11 +64,14 @@ AZURE_KINECT = _layout(
 )
 
 KINECTS = {len(layout.joints): layout for layout in (KINECT_V1, KINECT_V2, AZURE_KINECT)}
+_NUMBERED = re.compile(r"(?:joint|j|p|kp|point)?[ _]?(\d{1,2})(?:\.0)?", re.IGNORECASE)
+# Names that only a Kinect gives its joints.
+_OWN_NAMES = {"hipcenter", "shouldercenter", "spinebase", "spinemid", "spinenavel", "spinechest"}
 
 
 @lru_cache(maxsize=64)
 def as_kinect(joints: tuple[str, ...]) -> Skeleton | None:
-    """The skeleton of joints that have a Kinect's names, in any order and spelling."""
+    """The skeleton of all or some of a Kinect's joints, in any order and spelling."""
     skeleton = map_points(joints)
     index = index_by_meaning(joints)
     for layout in KINECTS.values():
@@ -79,7 +83,9 @@ def as_kinect(joints: tuple[str, ...]) -> Skeleton | None:
         for landmark in ("pelvis", "spine"):  # spelled in more ways than the rest
             if len(weights := skeleton.landmarks.get(landmark, {})) == 1:
                 same.setdefault(*layout.landmarks[landmark], *weights)
-        if len(set(same.values())) == len(joints) >= 20:
+        if len(set(same.values())) == len(joints) and (
+            len(joints) >= 20 or index.keys() & _OWN_NAMES
+        ):
             ends = ((layout.joints[a], layout.joints[b]) for a, b in layout.bones)
             bones = tuple(
                 (joints.index(same[a]), joints.index(same[b]))
@@ -87,4 +93,12 @@ def as_kinect(joints: tuple[str, ...]) -> Skeleton | None:
                 if a in same and b in same
             )
             return replace(skeleton, bones=bones)
+    return None
+
+
+def as_numbered_kinect(joints: tuple[str, ...]) -> tuple[Skeleton, list[int]] | None:
+    """The Kinect whose joints these number, as `joint0` or `7` do, and their order."""
+    places = {int(m[1]): place for place, m in enumerate(map(_NUMBERED.fullmatch, joints)) if m}
+    if len(joints) in KINECTS and len(places) == len(joints) == max(places) - min(places) + 1:
+        return KINECTS[len(joints)], [places[number] for number in sorted(places)]
     return None

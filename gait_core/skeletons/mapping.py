@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from string import digits
 
 from gait_core.errors import GaitError
 from gait_core.skeletons.anatomy import LANDMARKS, SIDES
@@ -32,8 +33,8 @@ def map_points(joints: tuple[str, ...], unseen: frozenset[str] = frozenset()) ->
     """The skeleton of markers or tracked joints. Those `unseen` make no landmark."""
     index = index_by_meaning([joint for joint in joints if joint not in unseen])
     found = _match(index, _MARKERS)
-    if not found.keys() & {"left_knee", "right_knee", "left_ankle", "right_ankle"}:
-        as_bones = _match(index, _RIG)  # a rig's positions, saved without its hierarchy
+    if not found.keys() & {"left_ankle", "right_ankle", "left_heel", "right_heel"}:
+        as_bones = _match(index, _RIG)  # a rig's positions, whose "foot" is the ankle
         found = as_bones if {"left_knee", "left_ankle"} <= as_bones.keys() else found
     return Skeleton(joints, (), _completed(found))
 
@@ -44,9 +45,13 @@ def map_rig(joints: tuple[str, ...], parents: tuple[int, ...], far_ends: bool = 
 
     A joint is where the bone of that name begins or, with `far_ends`, where it ends.
     """
+    index = index_by_meaning(joints)
+    # Exporters number the bones, and some rigs split a thigh in two, of which the first counts.
+    by_position = sorted(index, key=lambda meaning: joints.index(index[meaning]), reverse=True)
+    unnumbered = {meaning.rstrip(digits): index[meaning] for meaning in by_position}
     named = {
         landmark: joints.index(next(iter(weights)))
-        for landmark, weights in _match(index_by_meaning(joints), _RIG).items()
+        for landmark, weights in _match(unnumbered | index, _RIG).items()
         if len(weights) == 1
     }
     if far_ends:

@@ -5,10 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PREFIX = re.compile(r"^.*[:|]|^(mixamorig\d*|bip\s?\d+|cc_base|def(?=-))", re.IGNORECASE)
+_AFFIX = re.compile(
+    r"^.*[:|]|^(mixamorig\d*|bip\s?\d+|cc_base|j_bip(_c(?=_))?|def(?=-))|\.x$", re.IGNORECASE
+)
 _LONGEST_NAME = 100
-_FILLER = {"study", "computed", "jnt", "bone", "position", "pos"}
-_SIDE_WORDS = {"left": "left", "right": "right", "l": "left", "r": "right"}
+_FILLER = {"study", "computed", "jnt", "bone", "bind", "stretch", "position", "pos"}
+_SHORTENED = {"lateral": "lat", "medial": "med", "malleolus": "mal"}
+_SIDE_WORDS = {
+    **dict.fromkeys(("left", "l", "lt", "lf", "lft"), "left"),
+    **dict.fromkeys(("right", "r", "rt", "rgt"), "right"),
+}
 
 
 def meanings(joints: Sequence[str], stems: Collection[str]) -> list[str]:
@@ -28,8 +34,8 @@ def _is_one_word_of_no_side(words: Sequence[str]) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    words = (word.lower() for word in _WORD.findall(_PREFIX.sub("", name)))
-    return [word.lstrip("0") or "0" for word in words if word not in _FILLER]
+    words = (word.lower() for word in _WORD.findall(_AFFIX.sub("", name)))
+    return [_SHORTENED.get(word, word.lstrip("0") or "0") for word in words if word not in _FILLER]
 
 
 def _meaning(words: list[str], stems: Collection[str]) -> str:
@@ -37,7 +43,8 @@ def _meaning(words: list[str], stems: Collection[str]) -> str:
         if word in _SIDE_WORDS:
             return f"{_SIDE_WORDS[word]}.{''.join(words[:index] + words[index + 1 :])}"
     name = "".join(words)
-    for mark, side in _SIDE_WORDS.items():
+    for mark in ("left", "right", "l", "r"):
+        side = _SIDE_WORDS[mark]
         if name.startswith(mark) and name.removeprefix(mark) in stems:
             return f"{side}.{name.removeprefix(mark)}"
         if name not in stems and name.removesuffix(mark) in stems:

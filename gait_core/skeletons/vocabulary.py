@@ -12,14 +12,19 @@ ASIS = "asi|asis|ias|fwt|waistfront|frontwaist"
 PSIS = "psi|psis|ips|bwt|waistback|backwaist"
 SACRUM = "sacr|sacral|vsacral|sacrum|sac|vsac"
 HIP_CENTRE = "hjc|hipjc|hipcentre|hipcenter"
-_C7 = "c7|cv7"
+_C7 = "c7|cv7|spinetop"
 _NOTCH = "clav|ij|jn|snj|sjn"
-_HEEL = "heel|hee|calc|fcc|ca|cal|calcaneus"
+_HEEL = "heel|hee|calc|fcc|ca|cal|calcaneus|heelback"
 _FIRST_METATARSAL = "mt1|fm1|fm|fmh|dmt1|1meta|meta1|toemed|toein"
-_FIFTH_METATARSAL = "mt5|fm5|vm|vmh|dmt5|5meta|meta5|toelat|toeout"
-_KNEE = "knee|kne|kneelat|kneelateral|latknee|lknee|kneeout|fle|lek|le|lfc|lfe|lepi"
-_ANKLE = "ankle|ank|anklelat|anklelateral|latankle|lankle|ankleout|fal|lm|lmal|latmal"
-_ELBOW = "elbow|elb|lelbow|elbowlat|elbowout|hle|lel"
+_FIFTH_METATARSAL = "mt5|fm5|vm|vmh|dmt5|5meta|meta5|toelat|toeout|forefoot5|met"
+_KNEE = "knee|kne|kneelat|latknee|lknee|kneeout|knee1|fle|lek|le|lfc|lfe|lepi|lkn"
+_INNER_KNEE = "mknee|kneemed|medknee|kneein|knm|knem|mkne|fme|mek|me|mfc|mfe|mepi|mkn"
+_ANKLE = "ankle|ank|anklelat|latankle|lankle|ankleout|fal|lm|lmal|latmal|mallat|mal|mall|lma"
+_INNER_ANKLE = "mankle|anklemed|medankle|anklein|ankm|mank|med|tam|mm|mmal|medmal|malmed|mma"
+_ELBOW = "elbow|elb|lelbow|elbowlat|latelbow|elbowout|hle|lel|lee"
+_INNER_ELBOW = "melbow|elbowmed|medelbow|elbowin|elbm|hme|mel|mee"
+_RADIUS = "wra|lwrist|wristlat|latwrist|wristout|rsp|rad|radius|faradius|lw|iwr"
+_ULNA = "wrb|mwrist|wristmed|medwrist|wristin|usp|uhe|uln|ulna|faulna|mw|owr"
 
 
 def _both(stems: str) -> str:
@@ -38,42 +43,30 @@ POINTS: Recipes = {
     "neck": (
         "spineshoulder|shouldercenter|shouldercentre|lowerneck|necklower|neck|neck1",
         f"{_C7} {_NOTCH}",
-        f"{_C7} sternum",
+        f"{_C7} sternum|chest",
     ),
     "spine": ("spinemid|spinenavel|spinenaval|spine|torso|spine2",),
     "head": (
         f"{_both('fhd|hdf|headfront')} {_both('bhd|hdb|headback')}",
         "head",
-        _both("ear|temple|head"),
+        _both("ear|temple|head|headside"),
         "tophead|headtop|nose",
     ),
-    "knee": (
-        "kjc|kneejc",
-        f"{_KNEE} mknee|kneemed|kneemedial|medknee|kneein|knm|knem|mkne|fme|mek|me|mfc|mfe|mepi",
-        _KNEE,
-    ),
-    "ankle": (
-        "ajc|anklejc",
-        f"{_ANKLE} mankle|anklemed|anklemedial|medankle|anklein|ankm|mank|med|tam|mm|mmal|medmal",
-        _ANKLE,
-    ),
-    "hip": (HIP_CENTRE, "hip", "ftc|tro|gt|gtr|troc|troch|trochanter"),
+    "knee": ("kjc|kneejc", f"{_KNEE} {_INNER_KNEE}", _KNEE),
+    "ankle": ("ajc|anklejc", f"{_ANKLE} {_INNER_ANKLE}", _ANKLE),
+    "hip": (HIP_CENTRE, "hip", "ftc|tro|gt|gtr|gtro|troc|troch|trochanter|greatertrochanter"),
     "heel": (_HEEL,),
     "foot": (
-        "toe|mt2|fm2|sm|smh|toes|toebase",
+        "toe|mt2|fm2|sm|smh|toes|toebase|forefoot2",
         f"{_FIRST_METATARSAL} {_FIFTH_METATARSAL}",
         "bigtoe smalltoe",
         "foot|footindex|bigtoe|toetip|hlx|hallux",
         _FIFTH_METATARSAL,
     ),
-    "elbow": ("ejc", f"{_ELBOW} melbow|elbowmed|elbm|hme|mel", _ELBOW),
-    "shoulder": ("sjc|shoulder|sho|acromion|acromium|acr|ac|saj|sae|cac|shouldertop",),
-    "wrist": (
-        "wjc|wrist",
-        "wra|lwrist|wristlat|wristout|rsp|rad wrb|mwrist|wristmed|wristin|usp|uhe|uln",
-        "wra|wrb|wri|wr",
-    ),
-    "hand": ("hand|fin|handout", "hm2|index hm5|pinky", "hm2|mh3|finger"),
+    "elbow": ("ejc", f"{_ELBOW} {_INNER_ELBOW}", _ELBOW),
+    "shoulder": ("sjc|shoulder|sho|acromion|acromium|acr|ac|saj|sae|cac|shouldertop|should",),
+    "wrist": ("wjc|wrist", f"{_RADIUS} {_ULNA}", "wra|wrb|wri|wr"),
+    "hand": ("hand|fin|handout|hand2", "hm2|index hm5|pinky", "hm2|mh3|finger"),
 }
 
 # Where a set has no marker on a joint, its neighbours place it to within a few centimetres.
@@ -84,11 +77,11 @@ ESTIMATES: Recipes = {
 
 # Bones, whose joint is where they begin.
 BONES: Recipes = {
-    "knee": ("knee|shin|calf|lowerleg|lowleg|leglower|tibia|shank|crus|leg",),
+    "knee": ("knee|shin|calf|lowerleg|lowleg|leglower|tibia|shank|crus|loleg|leg2|leg",),
     "hip": ("upleg|upperleg|legupper|thigh|thighbend|femur|leg|hip",),
     "ankle": ("ankle|talus|foot",),
     "foot": ("toebase|toe|toes|ball|toe0|forefoot|foot",),
-    "elbow": ("elbow|forearm|forearmbend|lowerarm|lowarm|armlower|radius|ulna|arm",),
+    "elbow": ("elbow|forearm|forearmbend|lowerarm|lowarm|loarm|armlower|radius|ulna|arm2|arm",),
     "shoulder": ("upperarm|uparm|armupper|shldr|shldrbend|humerus|arm|shoulder",),
     "wrist": ("wrist|hand",),
     "hand": ("handmiddle1|middle1|mid1|middleproximal|finger2|handindex1|fingers|hand",),

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from gait_core.reading import read_bytes
-from tests.sample_files import END_SITE, RIG, bvh_text, notes_on, read_one, rig_poses
+from tests.sample_files import END_SITE, RIG, bvh_text, lines, notes_on, read_one, rig_poses
 
 ORDERS = ["".join(order) for order in permutations("XYZ")]
 
@@ -86,3 +86,35 @@ def test_only_conversions_of_cmu_take_its_rates():
     cmu = bvh_text(RIG | {"LHipJoint": ("Hips", (0, 0, 0))})
     assert read_one("79_01.bvh", cmu).fps == 60
     assert read_one("07_01.bvh", cmu).fps == read_one("79_01.bvh", bvh_text()).fps == 120
+
+
+def test_frames_that_blend_out_of_a_t_pose_go_with_it():
+    top, _, rows = bvh_text().partition("3333\n")
+    rows = np.loadtxt(rows.splitlines()).repeat(3, axis=0)
+    rows[:4, 6:] += np.array([[60], [45], [30], [15]])
+    motion = read_one("a.bvh", f"{top}3333\n{lines(rows.tolist(), ' ')}")
+    assert motion.frame_count == 20
+
+
+def test_a_tiny_rig_on_one_line_keeps_every_frame():
+    channels = "Zrotation Xrotation Yrotation"
+    text = (
+        f"HIERARCHY\nROOT a {{ OFFSET 0 0 0 CHANNELS 3 {channels} JOINT b {{ OFFSET 0 1 0 "
+        f"CHANNELS 3 {channels} End Site {{ OFFSET 0 1 0 }} }} }}\n"
+        "MOTION\nFrames: 3\nFrame Time: 0.1\n0 0 0 0 0 0\n0 0 0 90 0 0\n0 0 0 90 0 0\n"
+    )
+    tips = read_one("a.bvh", text, unit="m").positions[:, -1]
+    np.testing.assert_allclose(tips, [(0, 2, 0), (-1, 1, 0), (-1, 1, 0)], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("frame_time", "fps"),
+    [(".0083", 120), ("0.033", 30), ("0.0166", 60), ("0.008", 125), ("0.0333667", 29.97)],
+)
+def test_a_rounded_frame_time_gives_the_rate_that_it_came_from(frame_time, fps):
+    motion = read_one("a.bvh", bvh_text().replace(".0083333", frame_time))
+    assert motion.fps == pytest.approx(fps, abs=1e-3)
+
+
+def test_a_small_child_in_centimetres_is_no_giant_in_inches():
+    assert_posed(read_one("a.bvh", bvh_text(per_metre=50)), scale=0.5)

@@ -107,3 +107,24 @@ def test_a_limp_in_which_one_foot_always_leads_is_no_swap():
     lead_m = (WALK.landmark("left_ankle") - WALK.landmark("right_ankle"))[:, 2]
     slow = np.repeat(WALK.positions[lead_m > 0], 2, axis=0)
     assert not notes_on(sensed(slow), "sides")
+
+
+@pytest.mark.parametrize("length", [5, 25, 32])
+def test_a_swap_of_any_length_is_put_back_wherever_it_falls(length):
+    for start in range(0, 60, 4):
+        motion = sensed(swapped(WALK.positions, slice(start, start + length), WHOLE_SIDE))
+        np.testing.assert_array_equal(motion.positions, WALK.positions)
+
+
+def test_left_handed_axes_are_known_by_the_knees_where_there_are_no_toes():
+    motion = clean(
+        Capture(WALK.positions * (1, 1, -1), BODY, 30),
+        Overrides(mapping={"left_foot": [], "right_foot": []}),
+    )
+    np.testing.assert_allclose(motion.positions, WALK.positions)
+
+
+def test_a_steeply_tilted_sensor_at_a_treadmill_is_levelled_by_the_body():
+    on_the_spot = WALK.positions - WALK.landmarks(["pelvis"]) * (1, 0, 1) + (0, 0, 3)
+    motion = sensed(on_the_spot @ Rotation.from_euler("x", 20, degrees=True).as_matrix())
+    assert np.ptp((motion.positions - on_the_spot)[..., 1]) < 0.07  # as tilted, 0.4

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from gait_core.errors import ReadError
 from gait_core.reading import read_bytes
@@ -66,7 +69,9 @@ def test_other_shapes_without_a_header(row):
     assert_walk(read_one("a.txt", lines((row(n, pose) for n, pose in enumerate(JOINTS)), " ")))
 
 
-@pytest.mark.parametrize("name", ["{}.Position.{}", "{}_{} (m)", "{1}_{0}", "joint{2}_{1}"])
+@pytest.mark.parametrize(
+    "name", ["{}.Position.{}", "{}_{} (m)", "{1}_{0}", "{}_p{}", "{}[{}]", "joint{2}_{1}"]
+)
 def test_other_headers(name):
     header = [name.format(j, a, n) for n, j in enumerate(KINECT_V2.joints) for a in "xyz"]
     turns = [f"Head.Orientation.{axis}" for axis in "XYZW"]
@@ -152,3 +157,103 @@ def test_holes_in_frame_numbers_are_kept():
 
 def test_a_clock_that_keeps_only_seconds_runs_on_past_the_minute():
     assert_walk(read_one("a.csv", wide_table(JOINTS, times=(59 + np.arange(90) / 30) % 60)))
+
+
+@pytest.mark.parametrize("name", ["stamp", "elapsed_ms", "capture_time", "sec", "Milliseconds"])
+def test_a_clock_is_known_by_many_names(name):
+    times = np.arange(90) / 15 * (1000 if name.endswith(("ms", "seconds")) else 1)
+    text = wide_table(JOINTS, times=times).replace("Timestamp", name)
+    assert read_one("a.csv", text).fps == 15
+
+
+def test_the_finest_clock_wins_and_a_coarse_one_still_gives_the_rate():
+    seconds = [f"2020-01-01 10:00:{n // 15:02}" for n in range(90)]
+    text = wide_table(JOINTS, times=seconds, bodies=7 + np.arange(90) / 15)
+    assert read_one("a.csv", text.replace("TrackingId", "RelativeTime")).clock_s == 7
+    coarse = read_one("a.csv", wide_table(JOINTS, times=seconds))
+    assert (coarse.fps, coarse.frame_count) == (15, 90)
+
+
+def test_a_row_without_a_time_is_left_out_with_a_note():
+    times = np.where(np.arange(90) == 40, np.nan, np.arange(90) / 30)
+    motion = read_one("a.csv", wide_table(JOINTS, times=times))
+    assert_walk(motion, atol=0.02)
+    assert "no time stamp" in notes_on(motion, "frames")
+
+
+def test_a_chosen_rate_keeps_the_holes():
+    kept = np.setdiff1d(np.arange(90), [30, 31])
+    assert_walk(read_one("a.csv", wide_table(JOINTS[kept], times=kept / 7), fps=30), atol=0.03)
+
+
+def side_by_side(**columns):
+    positions = np.stack([JOINTS, JOINTS + np.array([1, 0, 0])], axis=1).reshape(180, 25, 3)
+    return wide_table(positions, times=np.arange(90).repeat(2) / 30, **columns)
+
+
+@pytest.mark.parametrize("name", ["user", "track_id", "body_number", "BodyTrackingId"])
+def test_a_body_column_is_known_by_many_names(name):
+    text = side_by_side(bodies=[7, 8] * 90).replace("TrackingId", name)
+    first, second = read_bytes("a.csv", text.encode())
+    assert_walk(first)
+    assert second.body == "8"
+
+
+def test_rows_that_alternate_between_bodies_without_ids_are_refused():
+    with pytest.raises(ReadError, match="line 2: the rows alternate between bodies"):
+        read_one("a.csv", side_by_side())
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda name, point: [*point, 0.5, 0.5, -0.5, 0.5],
+        lambda name, point: [*point, 0.5, 0.5, -0.5, 0.5, 2],
+        lambda name, point: [2, *point],
+        lambda name, point: [name, *point, "Tracked"],
+    ],
+    ids=["quaternion", "quaternion and state", "state first", "name and state"],
+)
+def test_other_fields_of_a_joint_without_a_header(fields):
+    frames = [list(map(fields, KINECT_V2.joints, pose)) for pose in JOINTS.tolist()]
+    wide = [
+        [n / 30, *(cell for joint in frame for cell in joint)] for n, frame in enumerate(frames)
+    ]
+    assert_walk(read_one("a.csv", lines(wide)))
+
+
+def test_a_last_column_of_times_is_not_mistaken_when_x_rises_too():
+    motion = walk(3, 30, 90)
+    poses = as_layout(KINECT_V2, motion).reshape(90, -1).tolist()
+    found = read_one("a.csv", lines([*pose, n / 30] for n, pose in enumerate(poses)))
+    np.testing.assert_allclose(body_of(found), body_of(motion), atol=1e-4)
+
+
+@pytest.mark.parametrize("stamp", ["frame", "time_ms"])
+def test_a_long_table_sorted_by_joint_or_with_a_row_missing(stamp):
+    header, *rows = long_table(JOINTS).splitlines()
+    header = header.replace("time_ms" if stamp == "frame" else "frame", "other")
+    by_joint = sorted(rows, key=lambda row: row.split(",")[2])
+    for changed in (by_joint, rows[:22] + rows[23:]):
+        assert_walk(read_one("a.csv", "\n".join([header, *changed])))
+
+
+def test_a_row_of_totals_is_no_joint():
+    with pytest.raises(ReadError, match="line 2252: 'Total' is not a joint"):
+        read_one("a.csv", long_table(JOINTS) + ",,Total,1.5,2.5,3.5,4\n")
+
+
+def test_states_may_carry_their_sdks_prefix():
+    states = np.full((90, 25), "TrackingState.Tracked", object)
+    states[:, 7] = "K4ABT_JOINT_CONFIDENCE_LOW"
+    motion = read_one("a.csv", long_table(JOINTS, states=states))
+    assert motion.confidence[0, 6:8].tolist() == [1, 0.5]
+
+
+def test_a_floor_plane_among_the_titles_levels_even_a_part_of_the_joints():
+    legs = [0, *range(12, 20)]
+    layout = replace(KINECT_V2, joints=tuple(KINECT_V2.joints[j] for j in legs))
+    tilt = Rotation.from_euler("x", 9, degrees=True).as_matrix()
+    title = "Floor\t{{'X': {:f}, 'Y': {:f}, 'Z': {:f}, 'W': 0.9}}\n".format(*tilt[:, 1])
+    motion = read_one("a.csv", title + wide_table((JOINTS[:, legs] - (0, 0.9, 0)) @ tilt.T, layout))
+    np.testing.assert_allclose(motion.positions, JOINTS[:, legs], atol=1e-4)

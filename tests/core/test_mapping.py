@@ -48,6 +48,24 @@ RIGS = {
         "*_Hip *_Knee *_Ankle *_Foot",
         "*_Collar *_Shoulder *_Elbow *_Wrist *_Hand",
     ),
+    "VRoid": (
+        "L R",
+        "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_Neck J_Bip_C_Head",
+        "J_Bip_*_UpperLeg J_Bip_*_LowerLeg J_Bip_*_Foot J_Bip_*_ToeBase",
+        "J_Bip_*_Shoulder J_Bip_*_UpperArm J_Bip_*_LowerArm J_Bip_*_Hand J_Bip_*_Middle1",
+    ),
+    "Numbered by an exporter": (
+        "Lf Rt",
+        "Hips_01 Spine_02 Neck_03 Head_04",
+        "*UpLeg_05 *Leg_06 *Foot_07 *ToeBase_08",
+        "*Shoulder_09 *Arm_010 *ForeArm_011 *Hand_012 *HandMiddle1_013",
+    ),
+    "Auto-Rig Pro": (
+        "l r",
+        "root.x spine_01.x neck.x head.x",
+        "thigh_stretch.* leg_stretch.* foot.* toes_01.*",
+        "shoulder.* arm_stretch.* forearm_stretch.* hand.* middle1.*",
+    ),
     "Blender": (
         "L R",
         "hips spine neck head",
@@ -86,6 +104,13 @@ MARKER_SETS = {
         "L R",
         "*Knee *Ankle *Heel *BigToe+*SmallToe *Shoulder *Elbow *Wrist",
         "*Hip Nose",
+    ),
+    "Human Body Model": ("L R", "*LEK *LM *HEE *TOE *SHO *LEE+*MEE *LW+*MW", "*ASIS *PSIS *GTRO"),
+    "Spelled out": (
+        "Left Right",
+        "*LateralKnee+*MedialKnee *LateralMalleolus+*MedialMalleolus *Heel *Toe *Acromion "
+        "*LateralElbow *Radius+*Ulna",
+        "*ASIS *PSIS",
     ),
     "MediaPipe": (
         "left right",
@@ -130,3 +155,8 @@ def test_a_persons_mapping_replaces_removes_and_completes():
         "left_hip": {"a": 0.9, "b": 0.1},
         "right_hip": {"c": 1},
     }
+
+
+def test_without_ankles_or_heels_a_foot_is_the_ankle():
+    joints = tuple(f"{side}_{part}" for side in "lr" for part in ("hip", "knee", "foot"))
+    assert map_points(joints).landmarks["left_ankle"] == {"l_foot": 1}

@@ -1,5 +1,7 @@
 """C3D and TRC."""
 
+import re
+
 import ezc3d
 import numpy as np
 import pytest
@@ -151,3 +153,19 @@ def test_trc_rows_that_are_missing_leave_time_in_place():
     lines = trc_text(markers(walk())).splitlines()
     motion = read_one("a.trc", "\n".join(lines[:30] + lines[32:]))
     assert_markers(motion, markers(walk()), atol=0.03)
+
+
+@pytest.mark.parametrize("names", [r"\1\1\1", r"\1_x\1_y\1_z"])
+def test_trc_names_may_head_each_of_their_columns(names):
+    text = re.sub(r"(\t[A-Z]{4})\t\t", names, trc_text(markers(walk())))
+    assert_markers(read_one("a.trc", text), markers(walk()))
+
+
+@pytest.mark.parametrize("written", [lambda s: f"{s:.1f}", lambda s: f"{1000 * s:.1f}"])
+def test_trc_times_that_are_rounded_or_in_milliseconds_yield_to_the_rate(written):
+    text = re.sub(
+        r"(?m)^(\d+\t)(\d\.\d+)", lambda m: m[1] + written(float(m[2])), trc_text(markers(walk()))
+    )
+    motion = read_one("a.trc", text)
+    assert motion.fps == 30
+    assert_markers(motion, markers(walk()))
