@@ -20,7 +20,9 @@ _TITLES_AND_UNITS = {
     "symmetry": ("Step time symmetry", "%"),
 }
 _FOOT_FLAT = np.array([0.13, 0.35])  # shares of the stride
-_MOST_SLIP = 0.2  # of the standing ankle over the floor, as a share of its way under the pelvis
+# The standing ankle's way over the floor, as a share of its way under the pelvis. A moving floor
+# carries it backwards. A depth sensor lets it creep forwards, which leaves the pelvis's way right.
+_MOST_SLIP, _MOST_CREEP = 0.2, 0.45
 _MOVING_FLOOR = (
     "The standing foot does not stay in place, as with a treadmill, a camera that follows "
     "or shaky tracking."
@@ -76,8 +78,8 @@ def _stride_m(motion: Motion, timing: Timing) -> float | None:
     flat = timing.frames_at(_FOOT_FLAT)
     slip = np.diff([sample_at(ankle, frames) for ankle, frames in zip(ankles, flat, strict=True)])
     passed = np.diff(sample_at(pelvis, flat)) - slip
-    slipped = np.nansum(slip * passed.conj()).real
-    if not abs(slipped) < _MOST_SLIP * np.nansum(np.abs(passed) ** 2):
+    crept = np.nansum(slip * passed.conj()).real / np.nansum(np.abs(passed) ** 2)
+    if not -_MOST_SLIP < crept < _MOST_CREEP:
         return None
     # Step by step: a whole stride would cut the corner of a curve, and less would add the sway.
     strikes = np.array([timing.start, timing.strikes.max(axis=0), timing.start + timing.length]).T

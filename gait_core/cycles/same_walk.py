@@ -24,6 +24,7 @@ _TRACE_HZ, _TRACE_S = 15, 20
 # Root mean square. Markers and a skeleton fitted to them differ by 0.009, one layout by nothing.
 _COPY_M, _COPY_IN_ONE_LAYOUT_M = 0.012, 0.003
 _LEAST_OVERLAP_S, _LEAST_AGREEMENT = 0.3, 0.5
+_CROWDED_S = 180  # with more recorded on a clock of one minute, chance would chain all the walks
 _NEIGHBOURS = 12  # enough to chain any number of look-alikes, and keeps the work linear
 
 
@@ -84,6 +85,8 @@ def _views(
     for timeline in starts.values():
         timeline.sort(key=itemgetter(0))
         if timeline[-1][0] < 60:  # the clock may hold only the seconds of the minute
+            if sum(len(prints[key][_TRACE]) for _, key in timeline) > _CROWDED_S * _TRACE_HZ:
+                continue
             timeline += [(clock_s + 60, key) for clock_s, key in timeline]
         for index, (early_s, early) in enumerate(timeline):
             for late_s, late in timeline[index + 1 : index + _NEIGHBOURS]:

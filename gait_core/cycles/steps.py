@@ -11,7 +11,9 @@ from gait_core.signals.peaks import alternating_peaks, lowest_frames, windows
 
 _LEAST_GAP = 0.1  # leg lengths by which one ankle must pass the other
 _STOPPED = 0.4  # of the floor's speed
-_HEEL_FPS = 90  # a heel's landing is over in about 30 ms
+_HEEL_FPS = 45  # slower recordings are mostly from video, whose heights are too rough
+_LANDED_M_S = 0.06  # a heel goes on sinking this slowly under the body's weight
+_LOADING_S = 0.011  # from there to the strike, as labs mark it
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,13 @@ def _ankle_stops(legs: Legs, sides: np.ndarray, widest: np.ndarray) -> np.ndarra
 
 
 def _heel_lands(motion: Motion, sides: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """When the heel is lowest, if that is near the stop. A foot that lands on its toes keeps it."""
-    heights = smooth(motion.landmarks(("left_heel", "right_heel"))[..., 1].T, 0.03 * motion.fps)
+    """When the heel stops falling, if near the stop. A foot that lands on its toes keeps that."""
+    heights = smooth(motion.landmarks(("left_heel", "right_heel"))[..., 1].T, 0.02 * motion.fps)
     centres = (np.fmax(stops, 0) + 0.5).astype(np.intp)
     frames = windows(centres, -0.03 * motion.fps, 0.1 * motion.fps, motion.frame_count)
-    landings = lowest_frames(heights[sides[:, None], frames], frames)
+    sunk_m = _LANDED_M_S * (frames - centres[:, None]) / motion.fps
+    landings = lowest_frames(heights[sides[:, None], frames] + sunk_m, frames)
+    landings += _LOADING_S * motion.fps
     return np.where(np.isnan(landings + stops), stops, landings)
 
 

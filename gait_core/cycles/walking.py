@@ -13,6 +13,7 @@ _PHASE = np.pi * np.concatenate([_THROUGH_STEP, 1 + _THROUGH_STEP])
 _WAVE = np.exp(1j * _PHASE) / _SAMPLES
 _SWING = np.sin(_PHASE + 0.5) / _SAMPLES  # highest as the trailing leg comes through
 _MID_STANCE = np.flatnonzero(np.abs(_PHASE % np.pi / np.pi - 0.375) < 0.125)
+_SMOOTH_RHYTHM = 0.93  # leaves no room for a pause
 
 
 class Fault(StrEnum):
@@ -59,7 +60,7 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
     faults = {
         Fault.MISSING: strides.lost_frames > 0,
         Fault.TURN: veers & (strides.body_turn_deg > 45),
-        Fault.SHORT: strides.step < 0.2,
+        Fault.SHORT: (strides.step < 0.2) & ~_is_shuffling(strides),
         Fault.RHYTHM: veers | (strides.rhythm < 0.85) | (strides.balance < 0.32),
         Fault.CLIMB: np.abs(strides.rise) > 0.28,
         # Travel counts only where it is clear: on a treadmill there is none.
@@ -68,11 +69,18 @@ def judge_strides(legs: Legs, strikes: np.ndarray, sides: np.ndarray) -> list[Fa
         Fault.RUN: _is_running(strides, legs),
         Fault.UNSTEADY: (strides.change > 0.6) | (strides.landing_height > 0.25),
         Fault.QUICK: strides.duration_s < 0.4,
-        Fault.SLOW: strides.duration_s > 3,
+        Fault.SLOW: strides.duration_s > np.where(strides.rhythm > _SMOOTH_RHYTHM, 5, 3),
         None: np.ones(len(strikes), bool),
     }
     names = list(faults)
     return [names[first] for first in np.array(list(faults.values())).argmax(axis=0).tolist()]
+
+
+def _is_shuffling(strides: _Strides) -> np.ndarray:
+    """Short steps are walking where several in a row keep their beat and gain ground."""
+    gains = (strides.rhythm > _SMOOTH_RHYTHM) & (strides.travel.real > 1.5 * strides.step)
+    three = np.ones(3, int)
+    return np.convolve(np.convolve(gains, three) == 3, three, "valid") > 0
 
 
 def _is_running(strides: _Strides, legs: Legs) -> np.ndarray:

@@ -225,3 +225,34 @@ def test_any_motion_has_an_answer(damage, frames, fps, seed):
     angle_curves(motion, analysis.cycles, analysis.events)
     cut_clips(motion)
     walk_fingerprint(motion)
+
+
+@pytest.mark.parametrize(
+    "manner",
+    [
+        {"stride_m": 0.35},
+        {"stride_m": 0.7, "stride_s": 3.4},
+        {"stride_m": 0.8, "knee_bend_deg": 0, "foot_lift_m": 0.005},
+        {"stride_m": 0.9, "knee_bend_deg": 45},
+    ],
+    ids=["shuffle", "very slow", "stiff", "crouched"],
+)
+def test_unusual_walks_have_their_cycles(manner):
+    walker = replace(STEADY, **manner)
+    cycles = detect_cycles(walker.walk(5 * walker.stride_s))
+    assert [c.duration_s for c in cycles] == pytest.approx([walker.stride_s] * 4, rel=0.05)
+
+
+def test_a_few_short_steps_are_no_walk():
+    assert analyse_gait(replace(STEADY, stride_m=0.35).walk(2.1)).reason == Fault.SHORT
+
+
+def test_running_and_jumping_give_no_cycles():
+    run = replace(STEADY, stride_s=0.7, stride_m=1.5, knee_bend_deg=45, foot_lift_m=0.3).walk(4)
+    bounce_m = 0.06 * np.cos(4 * np.pi * (0.75 + np.arange(120) / 21))  # highest with feet apart
+    assert (
+        analyse_gait(moved(run, run.positions + bounce_m[:, None, None] * [0, 1, 0])).reason
+        == Fault.RUN
+    )
+    hops = np.array([np.zeros(120), np.abs(np.sin(np.arange(120) / 6)) / 3, np.arange(120) / 30])
+    assert not detect_cycles(moved(WALK, WALK.positions[0] + hops.T[:, None]))

@@ -82,3 +82,12 @@ def test_a_foot_that_changes_length_gives_no_ankle_angle():
     curves = angle_curves(walk, analysis.cycles, analysis.events)
     assert set(curves) == {"left_hip", "left_knee", "right_hip", "right_knee"}
     assert "too loosely" in missing_curves(walk, curves)["left_ankle"]
+
+
+def test_ankles_that_a_tracker_lets_creep_leave_the_stride_right():
+    walk = WALKER.walk(8)
+    ankles = [walk.joints.index(f"{side}_ankle") for side in ("left", "right")]
+    walk.positions[:, ankles, 2] += (
+        0.3 * (walk.landmarks(["pelvis"]) - walk.positions[:, ankles])[..., 2]
+    )
+    assert parameters_of(walk)["stride_length"].value == pytest.approx(1.3, rel=0.02)
