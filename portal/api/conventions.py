@@ -3,8 +3,11 @@
 import errno
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db.models import QuerySet
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from django_filters.rest_framework import FilterSet
 from rest_framework import exceptions, serializers, views, viewsets
 from rest_framework.permissions import SAFE_METHODS
@@ -78,3 +81,10 @@ class AcceptedSerializer(serializers.Serializer):
 
 def accepted(job: Job, **more: Any) -> Response:
     return Response({**more, "job": job.pk}, 202)
+
+
+@csrf_exempt
+@login_not_required
+def no_such_address(request: HttpRequest, address: str) -> JsonResponse:
+    """Django would redirect a missing last slash, which clients follow with a GET."""
+    return JsonResponse({"detail": "There is no such address. Each ends with a slash."}, status=404)

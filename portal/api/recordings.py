@@ -132,4 +132,5 @@ class RecordingViewSet(
             source = recording.source
             return download(request, recording, source.file_name, files.read(source.original))
         data = of_kind(recording.kind).export(recording, form)
-        return download(request, recording, f"{PurePosixPath(recording.name).stem}.{form}", data)
+        stem = PurePosixPath(recording.path.replace("/", "-")).stem
+        return download(request, recording, f"{stem}.{form}", data)

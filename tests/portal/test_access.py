@@ -8,6 +8,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, resolve
 from rest_framework.test import APIClient
 
+from portal.api.conventions import no_such_address
 from portal.studies import files
 from portal.studies.accounts import ensure_user
 from portal.studies.models import Membership, Study
@@ -31,7 +32,7 @@ def methods_of(view):
 
 
 def test_every_route_has_a_rule():
-    ruled = {}
+    ruled = {no_such_address: set()}
     for _, method, address, _ in rules({}):
         ruled.setdefault(resolve(address.partition("?")[0]).func, set()).add(method)
 
@@ -98,6 +99,10 @@ def tells_of_the_study(response):
         "study" in row or "recording" in row for row in response.json()["results"]
     )
     return has_rows or SECRET.encode() in response.content
+
+
+def test_a_missing_last_slash_is_refused_and_not_redirected(api):
+    assert "slash" in api.post("studies", {"name": "New"}).json()["detail"]
 
 
 def test_stored_files_have_no_address(api, imported, settings):

@@ -49,7 +49,7 @@ class Hosted:
         database = stack.enter_context(scratch_database())
         portal = HostedPortal(home, database, f"redis://127.0.0.1:{self.redis_port}/0")
         self.portal = stack.enter_context(portal)
-        self.victims = ["worker", "worker", "web", "broker", "reaper"]
+        self.victims = ["worker", "worker", "web", "broker"]
 
     def supervisor(self):
         return self.portal.services["worker"]
@@ -72,11 +72,9 @@ class Hosted:
         self.portal.start_service(name)
 
     def kill_web(self):
+        self.kill_service("reaper")
         self.kill_service("web")
         wait_for(lambda: self.portal.api.get("health/").is_success)
-
-    def kill_reaper(self):
-        self.kill_service("reaper")
 
 
 def kill_a_worker(setup, chance):
