@@ -1,6 +1,7 @@
 """Template tags that every page may use."""
 
 import json
+from collections.abc import Mapping
 from datetime import datetime
 
 from django import template
@@ -29,6 +30,13 @@ def nav_link(context: Context, label: str, route: str, *args: object, current: s
     return format_html('<a href="{}">{}</a>', url, label)
 
 
+@register.simple_tag
+def back_link(label: str, route: str, *args: object) -> str:
+    """Stands over the heading of a page that has no tab of its own."""
+    link = '<a class="back" href="{}">{}{}</a>'
+    return format_html(link, reverse(route, args=args), icon("left"), label)
+
+
 @register.simple_tag(takes_context=True)
 def sort_heading(context: Context, label: str, key: str, css_class: str = "") -> str:
     """A column's heading, which sorts a paginated table through `?sort=`."""
@@ -44,6 +52,11 @@ def sort_heading(context: Context, label: str, key: str, css_class: str = "") ->
 def as_json(value: object) -> str:
     """For an attribute, in which the template then escapes it."""
     return json.dumps(value)
+
+
+@register.filter
+def item(texts: Mapping[str, str], key: str) -> str:
+    return texts.get(key, "")
 
 
 @register.filter

@@ -43,7 +43,7 @@ def describe(evaluation: Evaluation) -> dict[str, Any]:
     """Its titles, and a phrase for each setting that is not the default."""
     request = evaluation.request
     phrases = {
-        f"{request['learning_walkers']} learning": request["learning_walkers"] is not None,
+        f"{request['learning_walkers']} learning walkers": request["learning_walkers"] is not None,
         f"{request['evaluation_walkers']} evaluated": request["evaluation_walkers"] is not None,
         f"{request['repeats']} repeats": request["repeats"] > 1,
         f"seed {request['seed']}": request["seed"],

@@ -7,7 +7,7 @@ from django.contrib.auth.views import PasswordChangeView
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path, reverse_lazy
+from django.urls import path, reverse
 
 from portal.api.people.audit import AuditFilter
 from portal.pages.context import page_of, study_context
@@ -47,16 +47,24 @@ def study_settings(request: HttpRequest, pk: int) -> HttpResponse:
 def audit(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_visible(Study, pk, request.user, Role.OWNER)
     entries = AuditFilter(request.GET, audit_log(request.user).filter(study=study)).qs
+    page = page_of(request, entries)
     context = {
         **study_context(request, study, tab="study-settings"),
         "actions": AuditEntry.Action.choices,
-        "page": page_of(request, entries),
+        "page": page,
+        "rows": [(entry, _address_of(entry)) for entry in page],
     }
     return render(request, "people/audit.html", context)
 
 
+def _address_of(entry: AuditEntry) -> str:
+    kind, _, pk = entry.subject.rpartition(" ")
+    has_page = kind in ("recording", "cluster", "evaluation")
+    return reverse(kind, args=[pk]) if has_page and entry.action != entry.Action.ERASED else ""
+
+
 change_password = PasswordChangeView.as_view(
-    template_name="people/password.html", success_url=reverse_lazy("account")
+    template_name="people/password.html", success_url="/account/?changed=password"
 )
 
 urlpatterns = [

@@ -16,11 +16,12 @@ LEG = ("pelvis", "hip", "knee", "ankle", "foot", "heel")  # what cycles need is 
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_visible(Recording, pk, request.user)
     others = Recording.objects.filter(study=shown.study).only("name", "path", "body")
-    facts = ("id", "name", "study_id", "kind", "fps", "frame_count", "overrides")
+    facts = ("id", "path", "study_id", "kind", "fps", "frame_count", "overrides")
     context = {
         **study_context(request, shown.study, tab="study"),
         **correction_choices(shown.study),
         "recording": shown,
+        "folder": shown.path.removesuffix(shown.name),
         "facts": {name: getattr(shown, name) for name in facts},
         "landmarks": sorted(LANDMARKS, key=lambda name: not name.endswith(LEG)),
         "same_take": others.filter(take=shown.take).exclude(pk=pk)[:LISTED_VIEWS],

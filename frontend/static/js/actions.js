@@ -5,6 +5,7 @@
 //   data-wait                     waits for the answer's job, filling a <progress> inside
 //   data-then="/studies/{id}/"    where to go, filled from the answer; or "refresh" or "stay".
 //                                 By default the page reloads.
+//   data-done="Saved"             says so afterwards, where the page would not show it
 //
 // Two events bubble up: "api-call" with the body, which a listener may add to, and "api-done" with
 // the answer.
@@ -62,22 +63,31 @@ export async function attempt(source, work) {
 }
 
 async function call(source, body, button) {
-  const { api: request, confirm: question, then } = source.dataset;
-  if (question && !(await confirmed(question, button?.textContent.trim() || undefined))) return;
+  const { api: request, confirm: question, then, done } = source.dataset;
+  const [method, path] = request.split(" ");
+  if (question && !(await confirmed(question, button?.textContent.trim() || undefined, method === "DELETE"))) return;
   await attempt(source, async () => {
-    const [method, path] = request.split(" ");
     source.dispatchEvent(new CustomEvent("api-call", { bubbles: true, detail: body }));
     const answer = await api(path, body, method);
     if ("wait" in source.dataset && answer?.job) await showJob(answer.job, source.querySelector("progress"));
     source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
     if (then === "stay") return;
+    if (done) sessionStorage.done = done;
     if (then === "refresh") {
       source.closest("dialog")?.close();
       await refresh();
+      sayDone();
     } else if (then) location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
     else location.reload();
   });
 }
+
+/** The words wait in the session's storage, to outlast a change of page. */
+function sayDone() {
+  if (sessionStorage.done) toast(sessionStorage.done, "good");
+  delete sessionStorage.done;
+}
+sayDone();
 
 async function showJob(id, bar) {
   bar ??= element("progress");

@@ -32,8 +32,24 @@ export async function download(path) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function request(path, options) {
-  const response = await fetch(path.startsWith("/") ? path : ROOT + path, options).catch(() => {
+/** Posts a FormData, and tells `onProgress` the share that is sent. Aborting `signal` stops it. */
+export async function upload(path, body, onProgress, signal) {
+  const sending = new XMLHttpRequest(); // fetch cannot tell how far it has got
+  sending.open("POST", ROOT + path);
+  for (const header of Object.entries(csrfHeader())) sending.setRequestHeader(...header);
+  sending.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+  signal.addEventListener("abort", () => sending.abort());
+  const ended = new Promise((resolve) => (sending.onloadend = resolve));
+  sending.send(body);
+  await ended;
+  // With no answer the status is 0, which Response refuses: so it fails as fetch does.
+  if (!signal.aborted) await accepted(ended.then(() => new Response(sending.response, { status: sending.status })));
+}
+
+const request = (path, options) => accepted(fetch(path.startsWith("/") ? path : ROOT + path, options));
+
+async function accepted(answering) {
+  const response = await answering.catch(() => {
     throw new ApiError("The portal does not answer. Check that it is running, then try again.");
   });
   if (response.ok) return response;

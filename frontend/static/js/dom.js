@@ -25,6 +25,12 @@ export function on(type, selector, handle) {
 /** `count(1200, "file")` is "1,200 files". */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+const { timeZone } = document.documentElement.dataset;
+const calendar = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "medium", timeStyle: "short" });
+
+/** An API's time as the server's pages write it, in the portal's time zone. */
+export const moment = (time) => calendar.format(new Date(time));
+
 /** Shows a passing message above everything else. */
 export function toast(text, tone = "accent") {
   document.querySelector(".toast")?.remove();
@@ -35,10 +41,11 @@ export function toast(text, tone = "accent") {
 }
 
 /** Resolves to whether the person agreed. */
-export function confirmed(question, verb = "Yes") {
+export function confirmed(question, verb = "Yes", isDangerous = true) {
   const dialog = document.getElementById("confirm");
   dialog.querySelector("p").textContent = question;
   dialog.querySelector("[value=yes]").textContent = verb;
+  dialog.querySelector("[value=yes]").classList.toggle("danger", isDangerous);
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

@@ -6,7 +6,7 @@ from typing import Any
 
 from portal.evaluations.reports.items import Column, Figure, Row, Series, Table, Value
 from portal.evaluations.reports.results import Results
-from portal.evaluations.reports.scores import in_words, score
+from portal.evaluations.reports.scores import MEANINGS, in_words, score
 
 
 def sentences(*parts: str) -> str:
@@ -67,7 +67,7 @@ def score_table(
         key,
         title,
         ["Method", *map(in_words, keys)],
-        [Column(score(name).title, score(name).digits) for name in scores],
+        [Column(score(name).title, score(name).digits, MEANINGS.get(name, "")) for name in scores],
         rows if by else _with_best(rows, scores),
         sentences(results.spread, "" if by or len(rows) < 2 else "The best is in bold."),
         Row(["Chance", *[""] * len(keys)], chance) if has_chance else None,

@@ -46,6 +46,7 @@ class Value:
 class Column:
     title: str
     digits: int = 3
+    meaning: str = ""
 
     def text(self, number: float | None) -> str:
         return "" if number is None else f"{number:z.{self.digits}f}"

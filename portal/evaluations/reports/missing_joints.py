@@ -51,7 +51,8 @@ def missing_joints(results: Results) -> Iterator[Figure | Table]:
 
 def _left_out(row: dict) -> str:
     """A group may have the name of a joint."""
-    return row["excluded"] + (" (group)" if row["excluded_kind"] == "group" else "")
+    name = row["excluded"].replace("_", " ")
+    return f"{name} (group)" if row["excluded_kind"] == "group" else name
 
 
 def _percents(line: Results, name: str) -> Series:

@@ -32,6 +32,16 @@ SCORES = {
     "pr_auc_percent": Score("PR area (%)", better=0, digits=1),
 }
 
+MEANINGS = {
+    "roc_auc": "The chance that a pair from one walker is nearer than a pair from two",
+    "pr_auc": "The area under the curve of precision and recall",
+    "eer": "Equal error rate: where false accepts and false rejects are as common. Lower is better",
+    **{f"rank{n}": f"How often the right walker is ranked {n} or better" for n in (1, 5, 10)},
+    "mean_ap": "Mean average precision: how early all of a walker's own templates are ranked",
+    "dbi": "Davies-Bouldin index: each walker's spread over the gap to others. Lower is better",
+    "silhouette": "From -1 to 1: how much nearer a template is to its own walker than to the next",
+}
+
 
 def in_words(key: str) -> str:
     return key.replace("_", " ").capitalize()

@@ -13,6 +13,12 @@ from portal.studies.models import Study
 from portal.studies.selectors import get_visible, role_in, visible
 
 OVERLAY_CHOICES = 100
+OPTION_HINTS = {
+    "percents": "Levels of noise, with commas between them",
+    "frames": "The length of a clip",
+    "gallery": "A tag; by default the first",
+    "probes": "Tags, with commas between them; by default all the others",
+}
 
 
 def runs(request: HttpRequest, pk: int) -> HttpResponse:
@@ -33,6 +39,7 @@ def runs(request: HttpRequest, pk: int) -> HttpResponse:
         "kinds": kinds,
         "walker_count": recordings.aggregate(all=Count("walker", distinct=True))["all"],
         "experiments": [one for one in catalogue.experiments() if {*one["kinds"]} & {*kinds}],
+        "option_hints": OPTION_HINTS,
         "methods": catalogue.methods(),
         "own_methods": selectors.own_methods().filter(study=study),
         "other_studies": visible(Study.objects.exclude(pk=pk), request.user),

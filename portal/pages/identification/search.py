@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -33,7 +32,7 @@ def search(request: HttpRequest, pk: int) -> HttpResponse:
         "models": models.exclude(study=study, is_default=True)
         .select_related("study")
         .defer("learned_from", "labelled")[:LISTED_MODELS],
-        "facts": {"components": COMPONENTS, "timeZone": settings.TIME_ZONE},
+        "facts": {"components": COMPONENTS},
     }
     return render(request, "identification/search.html", context)
 

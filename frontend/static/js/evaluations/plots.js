@@ -75,7 +75,7 @@ function spreadBand({ x, low, high, style }, alpha) {
 
 function histogram(figure) {
   const traces = figure.series.map((one) => {
-    const { color } = seriesStyle(one.style).line;
+    const color = ["--for", "--muted"][one.style]; // as in a search, and unlike any method
     return {
       ...look(one),
       x: one.x,

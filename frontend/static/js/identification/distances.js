@@ -17,7 +17,7 @@ export async function showDistances({ genuine, impostor, threshold, accept, cali
   };
   const marks = [[match.distance, "This one", "solid", 1], ...(accept === "threshold" ? [[threshold, "Threshold", "dot", 0.86]] : [])];
   const same = calibrated_on === "labels" ? "walker" : "cluster";
-  const share = (distances, holds) => percent(distances.filter(holds).length / distances.length);
+  const share = (distances, holds) => (distances.some(holds) ? percent(distances.filter(holds).length / distances.length) : "none");
   const note = [
     impostor.length && `Of pairs from two ${same}s, ${share(impostor, (distance) => distance <= match.distance)} are this near.`,
     genuine.length && `Of pairs from one ${same}, ${share(genuine, (distance) => distance > match.distance + 1e-4)} are further apart.`,

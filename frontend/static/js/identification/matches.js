@@ -32,9 +32,17 @@ function matchButton(match) {
     "button",
     { className: match.accepted ? "is-accepted" : "" },
     element("span", {}, element("strong", {}, match.path), element("small", { className: "muted" }, about)),
-    match.accepted ? element("span", { className: "badge good" }, "Match") : "",
+    verdictBadge(match),
     element("span", { className: "number" }, match.distance.toPrecision(3)),
   );
+}
+
+/** Where both have a label, it says whether the search got this one wrong. */
+function verdictBadge({ accepted, walker }) {
+  const isSame = list.dataset.walker && walker ? walker === Number(list.dataset.walker) : accepted;
+  if (!accepted && !isSame) return "";
+  const [tone, text] = !accepted ? ["warn", "Missed"] : isSame ? ["good", "Match"] : ["bad", "False match"];
+  return element("span", { className: `badge ${tone}`, title: tone === "good" ? "" : "Going by the labels" }, text);
 }
 
 async function compare(answer, match, button) {

@@ -1,13 +1,18 @@
 // The accepted matches on a timeline, on a plan of the sites, and in a table.
 
 import { chart, escapeLabel } from "../charts.js";
-import { count, element, pageData } from "../dom.js";
+import { count, element, moment } from "../dom.js";
 
 const LISTED = 200;
 const METRES_A_DEGREE = 111_320;
-const { timeZone } = pageData("facts");
+const DATE_TICKS = [
+  { dtickrange: [null, 59_999], value: "%H:%M:%S\n%-d %b %Y" },
+  { dtickrange: [60_000, 86_399_999], value: "%H:%M\n%-d %b %Y" },
+  { dtickrange: [86_400_000, null], value: "%-d %b\n%Y" },
+];
+const { timeZone } = document.documentElement.dataset;
 const clock = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" }); // as ISO 8601
-const timeOf = (match) => (match.recorded_at ? clock.format(new Date(match.recorded_at)) : "");
+const timeOf = (match) => clock.format(new Date(match.recorded_at));
 const isPlaced = (site) => site.latitude !== null && site.longitude !== null;
 const part = (id) => document.getElementById(id);
 
@@ -23,7 +28,7 @@ function listSightings(matches, total) {
     element(
       "tr",
       {},
-      cell(timeOf(match) || "–"),
+      cell(match.recorded_at ? moment(match.recorded_at) : "–"),
       cell(match.site_name ?? "–"),
       cell(element("a", { href: `/recordings/${match.recording}/` }, match.path)),
       cell(match.walker_label ?? "–", "wide-only"),
@@ -40,19 +45,19 @@ async function drawTimeline(matches) {
   const untimed = matches.length - timed.length;
   part("timeline").hidden = !timed.length;
   part("timeline-note").textContent = untimed
-    ? `No time is known for ${count(untimed, "recording")}. Give times at upload, or on the Recordings tab.`
+    ? `No time is known for ${count(untimed, "recording")}. Give times at upload, or with Label on the Overview tab.`
     : timed.length ? "A point opens its recording." : "Nothing to show.";
   if (!timed.length) return;
   const trace = {
     x: timed.map(timeOf),
     y: timed.map((match) => escapeLabel(match.site_name?.slice(0, 40) ?? "No site")),
-    text: timed.map((match) => `${escapeLabel(match.path)}<br>${timeOf(match)}<br>Distance ${match.distance.toPrecision(3)}`),
+    text: timed.map((match) => `${escapeLabel(match.path)}<br>${moment(match.recorded_at)}<br>Distance ${match.distance.toPrecision(3)}`),
     hoverinfo: "text",
     mode: "lines+markers",
     line: { color: "--accent/0.3", width: 1.5 },
     marker: { color: "--accent", size: 11, line: { color: "--surface", width: 1.5 } },
   };
-  const drawn = await chart(part("timeline"), [trace], { xaxis: { type: "date" }, yaxis: { type: "category", categoryorder: "category descending" } });
+  const drawn = await chart(part("timeline"), [trace], { xaxis: { type: "date", tickformatstops: DATE_TICKS }, yaxis: { type: "category", categoryorder: "category descending" } });
   drawn.removeAllListeners("plotly_click");
   drawn.on("plotly_click", ({ points }) => location.assign(`/recordings/${timed[points[0].pointIndex].recording}/`));
 }
@@ -65,7 +70,7 @@ async function drawPlan(matches, sites) {
   const missing = matches.filter((match) => !places.has(match.site)).length;
   part("plan").hidden = !shown.length;
   part("plan-note").textContent = [
-    !shown.length ? "The study has no sites. Give them at upload, or on the Recordings tab."
+    !shown.length ? "The study has no sites. Give them at upload, or with Label on the Overview tab."
     : placed.length ? "North is up. Arrows lead from each sighting to the next." : "No site has coordinates, so they stand in a ring.",
     shown.length && missing ? `Not shown: ${count(missing, "recording")} with no place.` : "",
   ].join(" ");

@@ -1,7 +1,7 @@
 // The Walkers page: the map, and the walk that is chosen on it.
 
 import { api } from "../api.js";
-import { element, toast } from "../dom.js";
+import { element, moment, toast } from "../dom.js";
 import { WalkerMap } from "./map.js";
 import { latestOnly, report, strideOf } from "./requests.js";
 import { StridePlayer } from "./strides.js";
@@ -32,7 +32,7 @@ function explore() {
       Label: recording.walker_label,
       Site: recording.site_name,
       Sensor: recording.sensor,
-      Recorded: recording.recorded_at?.slice(0, 16).replace("T", " "),
+      Recorded: recording.recorded_at && moment(recording.recorded_at),
     };
     const known = Object.entries(facts).filter(([, value]) => value);
     part("facts").replaceChildren(...known.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));

@@ -62,6 +62,7 @@ export function connectMappingEditor(recording, viewer, body, clock, restoreLaye
     rows.get(name).replaceWith(row);
     rows.set(name, row);
     row.querySelector("select").focus({ preventScroll: true });
+    row.scrollIntoView({ block: "nearest" });
   }
 
   async function apply() {

@@ -22,7 +22,7 @@ async function loadGait() {
   const cycles = gait.cycles.map((cycle, index) => ({ ...cycle, number: index + 1 }));
   gait.spans = [...cycles, ...(gait.rejected ?? [])].sort((a, b) => a.start - b.start);
   showParameters(gait.parameters ?? []);
-  showCurves(gait, recording.name);
+  showCurves(gait, recording.path.replaceAll("/", "-"));
   clock.announce();
 }
 

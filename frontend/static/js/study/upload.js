@@ -1,7 +1,7 @@
 // From dropped or picked files, through the choice of labels, to their import.
 
 import { attempt, formValues } from "../actions.js";
-import { api } from "../api.js";
+import { upload } from "../api.js";
 import { count, on, pageData, toast } from "../dom.js";
 import { refresh } from "../refresh.js";
 import { inBatches, totalBytes } from "./batches.js";
@@ -54,17 +54,19 @@ async function send() {
   const [table] = rule === "table" ? form.elements.label_table.files : [];
   const batches = inBatches(unsent, pageData("limits"));
   const bytes = totalBytes(unsent);
-  bar.removeAttribute("value");
+  const closing = new AbortController();
+  dialog.onclose = () => closing.abort();
+  bar.value = 0;
   for (const batch of batches) {
-    if (!dialog.open) return toast(`Stopped, with ${count(unsent.length, "file")} not sent.`, "warn");
     const body = new FormData();
     for (const [name, value] of Object.entries({ ...fields, labels: chosenRule() })) body.set(name, value);
     if (table) body.set("label_table", table);
     for (const { file, path } of batch) body.append("file", file, path);
-    await api(`studies/${study}/uploads/`, body);
+    const [before, size] = [bytes - totalBytes(unsent), totalBytes(batch)];
+    await upload(`studies/${study}/uploads/`, body, (share) => (bar.value = (before + share * size) / (bytes || 1)), closing.signal);
+    if (closing.signal.aborted) return toast("Stopped. Files that had already arrived are imported.", "warn");
     const sent = new Set(batch);
     unsent = unsent.filter((one) => !sent.has(one)); // so that trying again sends only the rest
-    bar.value = bytes ? 1 - totalBytes(unsent) / bytes : 1;
     refresh();
   }
   dialog.close();

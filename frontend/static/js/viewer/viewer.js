@@ -118,9 +118,10 @@ export class Viewer {
   #frame(bodies) {
     const bounds = bodies.reduce((box, body) => box.union(body.bounds()), new THREE.Box3());
     const [round, above] = VIEWS[this.wantedView].map(THREE.MathUtils.degToRad);
-    // Room for a whole adult, even if this frame shows only part of one.
+    // Room for a whole adult, even if this frame shows only part of one. Markers that stand for
+    // no landmark may be on one limb, and must be large enough to click.
     bounds.min.y = Math.min(bounds.min.y, 0);
-    bounds.max.y = Math.max(bounds.max.y, ADULT_M);
+    if (bodies.some((body) => Object.keys(body.skeleton.landmarks).length)) bounds.max.y = Math.max(bounds.max.y, ADULT_M);
     const size = bounds.getSize(new THREE.Vector3());
     const extent = Math.max(size.y + 0.5, (Math.hypot(size.x, size.z) + 0.7) / this.camera.aspect);
     const distance = extent / 2 / Math.tan(THREE.MathUtils.degToRad(FIELD_DEG / 2));
