@@ -39,8 +39,7 @@ def read(source: Source) -> list[Capture]:
         rows, notes = _without_headings(rows).whole(len(header))
     else:
         rows, notes = rows.whole(int(np.median(rows.filled[:_SAMPLE_ROWS]) + 0.5))
-        width = int(rows.filled.max(initial=1))
-        columns = from_values(rows[:_SAMPLE_ROWS].grid(np.arange(width)))
+        columns = from_values(rows)
     if columns is None:
         raise _not_a_kinect(source)
     check_size(min(len(rows), 1) if columns.joint is not None else len(rows), len(columns.points))

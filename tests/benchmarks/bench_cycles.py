@@ -1,6 +1,7 @@
 """Cycle detection against the cost of reading, events against gaitkit, and growth with length."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,19 +23,15 @@ def against_reading(name, pattern, scale):
         )
 
 
-@case("Detect cycles, KGBD")
-def detect_kgbd(scale):
-    yield from against_reading("kgbd-001-064", "*/1.txt", scale)
-
-
-@case("Detect cycles, AMC")
-def detect_amc(scale):
-    yield from against_reading("cmu-amc", "*/*.amc", scale)
-
-
-@case("Detect cycles, BVH")
-def detect_bvh(scale):
-    yield from against_reading("formats", "bvh/cmu/*.bvh", scale)
+for _title, _files in {
+    "KGBD": ("kgbd-001-064", "*/1.txt"),
+    "GIST": ("gist-normal", "*/*.csv"),
+    "AMC": ("cmu-amc", "*/*.amc"),
+    "BVH": ("formats", "bvh/cmu/*.bvh"),
+    "C3D": ("formats", "c3d/*/*.c3d"),
+    "TRC": ("formats", "trc/*.trc"),
+}.items():
+    case(f"Detect cycles, {_title}")(partial(against_reading, *_files))
 
 
 @case("Foot events for cycles")

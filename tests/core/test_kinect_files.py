@@ -210,9 +210,10 @@ def test_rows_that_alternate_between_bodies_without_ids_are_refused():
         lambda name, point: [*point, 0.5, 0.5, -0.5, 0.5],
         lambda name, point: [*point, 0.5, 0.5, -0.5, 0.5, 2],
         lambda name, point: [2, *point],
+        lambda name, point: [*point, 0.9],
         lambda name, point: [name, *point, "Tracked"],
     ],
-    ids=["quaternion", "quaternion and state", "state first", "name and state"],
+    ids=["quaternion", "quaternion and state", "state first", "score", "name and state"],
 )
 def test_other_fields_of_a_joint_without_a_header(fields):
     frames = [list(map(fields, KINECT_V2.joints, pose)) for pose in JOINTS.tolist()]
@@ -257,3 +258,16 @@ def test_a_floor_plane_among_the_titles_levels_even_a_part_of_the_joints():
     title = "Floor\t{{'X': {:f}, 'Y': {:f}, 'Z': {:f}, 'W': 0.9}}\n".format(*tilt[:, 1])
     motion = read_one("a.csv", title + wide_table((JOINTS[:, legs] - (0, 0.9, 0)) @ tilt.T, layout))
     np.testing.assert_allclose(motion.positions, JOINTS[:, legs], atol=1e-4)
+
+
+def test_a_long_table_without_a_header_may_begin_empty_and_hold_two_bodies():
+    positions = JOINTS.copy()
+    positions[:10] = 0
+    rows = [
+        [frame / 30, body, joint, *point, 2]
+        for frame, pose in enumerate(positions.tolist())
+        for body in (5, 6)
+        for joint, point in enumerate(pose)
+    ]
+    _, second = read_bytes("a.csv", lines(rows).encode())
+    np.testing.assert_allclose(second.positions[10:], JOINTS[10:], atol=1e-4)
