@@ -152,13 +152,18 @@ class Workload:
         )
 
 
+def progress(portal):
+    return [(job["id"], job["progress"]) for job in active_jobs(portal)]
+
+
 def kill_at_random(setup, workload, kills):
     chance, killed = random.Random(0), Counter()
     for _ in range(kills):
         workload.top_up()
-        with suppress(TimeoutError):  # strike while a job runs, not while workers start
-            wait_for(lambda: every(setup.portal, "jobs/", state="running"), 15)
-        time.sleep(chance.uniform(0, 1))
+        before = progress(setup.portal)  # strike while jobs advance, and not while workers start
+        wait_for(lambda before=before: progress(setup.portal) != before, 120, 0.2)
+        workload.top_up()
+        time.sleep(chance.uniform(0, 0.5))
         victim = chance.choice(setup.victims)
         kill_a_worker(setup, chance) if victim == "worker" else getattr(setup, f"kill_{victim}")()
         killed[victim] += 1
