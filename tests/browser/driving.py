@@ -56,6 +56,17 @@ class Visit:
         return self.problems
 
 
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def saved(page, control):
+    """The text of the file that a click on `control` downloads."""
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
 def axe_faults(page):
     """The serious and critical faults that axe-core finds in the page as it stands."""
     if not page.evaluate("'axe' in window"):

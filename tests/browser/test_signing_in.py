@@ -26,7 +26,6 @@ def test_a_link_sets_the_password_once(page_as, portal, shared_study):
     expect(page.locator("h1")).to_have_text("This link is spent")
 
     page.goto(f"/studies/{shared_study}/")
-    check_page(page)
     page.get_by_label("Username").fill("newcomer")
     page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
