@@ -13,7 +13,6 @@ from gait_core.sensors.tracks import as_motion
 
 WINDOW_S = 4.0  # holds the slowest stride, with enough before it to tell left from right
 LEAD_S = 0.3  # before a strike, for it to be found again as the next cycle's start
-SOONEST_SHARE = 0.85  # of the last stride's time, before which the next is not looked for
 IDLE_S = 0.2  # between looks at someone who is not in their stride
 KEPT_CYCLES = 20
 
@@ -47,7 +46,7 @@ class Follower:
         if self.cycle_end_s is not None:
             stride_s = self.cycles[-1].duration_s
             if self.time_s < self.cycle_end_s + 2 * stride_s:
-                self._next_look_s = self.cycle_end_s + SOONEST_SHARE * stride_s
+                self._next_look_s = self.cycle_end_s + stride_s  # when the next is due
         return self.cycle_count > before
 
     def _find_cycles(self) -> None:

@@ -11,21 +11,20 @@ KNOCK = """(study) => new Promise((done) => {
 })"""
 
 
-def test_the_demo_walker_moves_and_is_matched_but_not_stored(page, portal, shared_study):
+def test_the_demo_walker_is_matched_but_not_stored(page, portal, shared_study):
     page.goto(f"/studies/{shared_study}/live/")
     expect(page.get_by_text("No sensor is sending")).to_be_visible()
 
     page.get_by_role("button", name="Play a demo walker").click()
 
     expect(page.locator(".verdict")).to_have_text("walker-00")
-    canvas = page.locator("canvas")
-    assert colour_count(canvas) > 200
-    assert canvas.screenshot() != canvas.screenshot()
     expect(page.get_by_text("No sensor is sending")).to_be_visible()
     assert not portal.results("tracks/", study=shared_study)
 
 
-def test_an_operator_captures_labels_and_discards(page, portal, new_study, tmp_path):
+def test_an_operator_sees_a_walker_move_and_match_then_labels_and_discards(
+    page, portal, new_study, tmp_path
+):
     study = new_study(walk_files(4, 2))
     (walk := tmp_path / "walk.npz").write_bytes(walk_file(1, 9, duration_s=300))
     page.goto(f"/studies/{study}/live/")
@@ -40,6 +39,11 @@ def test_an_operator_captures_labels_and_discards(page, portal, new_study, tmp_p
 
     sender = subprocess.Popen(portal.command_line(*words, walk))
     try:
+        expect(page.locator(".verdict")).to_have_text("walker-01")
+        canvas = page.locator("canvas")
+        assert colour_count(canvas) > 200
+        still = canvas.screenshot()
+        assert any(canvas.screenshot() != still for _ in range(5))
         in_view.get_by_role("button", name="Label").click()
         page.locator("#label input").fill("<b>ada</b>")
         page.keyboard.press("Enter")

@@ -15,6 +15,8 @@ from tests.serving import Portal, free_port, wait_for
 from tests.streaming import Relay, accepted_matches, first_message, open_socket, token_of
 from tests.walks import walk_file
 
+pytestmark = pytest.mark.own_portal
+
 
 @pytest.fixture(scope="module")
 def portal(tmp_path_factory):
