@@ -10,6 +10,7 @@ from gait_core.cycles import Cycle
 from gait_core.errors import GaitError
 from gait_core.methods.base import Method
 from gait_core.methods.batch import Batch
+from gait_core.metrics.labels import label_codes, take_codes
 from gait_core.silhouettes import LABELS, SilhouetteCycle, component_groups
 from gait_core.silhouettes.matching import PACKED_BYTES, fused_distances, pack_components
 from gait_core.silhouettes.rendering import RENDERING_LANDMARKS, as_silhouette_cycle
@@ -50,9 +51,10 @@ class Components(Method):
         self, cycles: Sequence[Cycle | SilhouetteCycle], walkers: Any = None, takes: Any = None
     ) -> Self:
         """Weight each component by how well it alone tells these walkers, or takes, apart."""
+        self.check_parameters()
         batch = Batch.of(cycles)
         self.merged_ = any(map(has_merged_sides, batch))
-        walks, owners = _learning_walks(len(batch), walkers, takes)
+        walks, owners = _learning_walks(batch, walkers, takes)
         sample = self.transform(batch.part(np.concatenate(walks)))
         templates = np.split(sample, np.cumsum([len(rows) for rows in walks[:-1]], dtype=int))
         pooled = np.array([self.pool(walk) for walk in templates])
@@ -68,6 +70,8 @@ class Components(Method):
             # The halves of one take share their clothes and light, so they are no genuine pair.
             # They still expose a component that is all noise.
             genuine = self._between_halves(templates)
+            if not self.merged_:  # or a flickering, half-hidden arm would outweigh steady legs
+                weights = impostor / (variance + genuine**2)
             weights *= np.clip((impostor - genuine) / (_CLEAR_CONTRAST * genuine + 1e-9), 0, 1)
         if not weights.any():
             weights = np.ones(len(weights))
@@ -144,18 +148,14 @@ def _packed(cycles: Batch, merged: bool) -> np.ndarray:
     return templates
 
 
-def _learning_walks(count: int, walkers: Any, takes: Any) -> tuple[list[np.ndarray], np.ndarray]:
-    """The rows of each walk to learn from, and whose it is."""
-    walkers = [None] * count if walkers is None else list(walkers)
-    takes = [None] * count if takes is None else list(takes)
-    if not len(walkers) == len(takes) == count:
-        raise GaitError("there must be one walker and one take for each cycle")
-    takes = [(row,) if take is None else take for row, take in enumerate(takes)]
-    classes = walkers if len(set(walkers) - {None}) > 1 else takes
-    rows: dict[Any, dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row, (owner, take) in enumerate(zip(classes, takes, strict=True)):
-        if owner is not None:
-            rows[owner][take].append(row)
+def _learning_walks(cycles: Batch, walkers: Any, takes: Any) -> tuple[list[np.ndarray], np.ndarray]:
+    """The rows of each walk to learn from, and whose it is, whatever order the cycles came in."""
+    walkers, takes = label_codes(walkers, len(cycles)), take_codes(takes, len(cycles))
+    classes = walkers if walkers.max() > 0 else takes
+    rows: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(range(len(cycles)), key=lambda i: (cycles[i].start, cycles[i].duration_s)):
+        if classes[row] >= 0:
+            rows[classes[row]][takes[row]].append(row)
     walks, owners = [], []
     for owner, by_take in enumerate(list(rows.values())[:_LEARNING_WALKERS]):
         own = [np.array(take) for take in by_take.values()][:_LEARNING_TAKES]

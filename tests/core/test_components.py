@@ -92,6 +92,17 @@ def test_the_one_component_that_differs_leads_weights_and_explanations(component
     assert match[component] > 0 > mismatch[component]
 
 
+def test_with_one_take_each_a_flickering_component_weighs_less_than_a_steady_one():
+    random = np.random.default_rng(0)
+
+    def cycle(walker):
+        arm = (60, 0, 4 + 5 * walker + random.integers(12), 3 + random.integers(3))
+        return blocks(head=(0, 0, 12 + 3 * walker, 20), left_arm=arm)
+
+    weights = fitted({(w, 0): [cycle(w) for _ in range(2)] for w in range(6)}).weights_
+    assert weights["head"] > weights["left_arm"] > 0
+
+
 def test_a_bag_hurts_median_fusion_less_than_the_whole_silhouette():
     median, whole = bag_rank1("components", fusion="median"), bag_rank1("gei")
     assert median[0] - median[1] < whole[0] - whole[1]
