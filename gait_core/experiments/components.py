@@ -77,7 +77,7 @@ def _sets(bench: Bench) -> tuple[str, list[str]]:
     walks = [walk for walk in bench.data.walks if walk.cycle_count]
     tags = sorted({walk.tag for walk in walks} - {""})
     if not gallery and not probes and len(tags) < 2:
-        if len(np.unique(bench.data.takes)) == len(bench.data.labels):
+        if not bench.data.has_second_takes:
             raise GaitError("no walker has cycles in two takes, so there is nothing to match")
         return "", [OTHER_TAKES]
     for tag in [*([gallery] if gallery else []), *(probes or [])]:

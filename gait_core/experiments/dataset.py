@@ -94,9 +94,9 @@ class Dataset:
         return self.walk_takes[self.recordings]
 
     @cached_property
-    def tags(self) -> np.ndarray:
-        """Each cycle's tag."""
-        return np.array([walk.tag for walk in self.walks], object)[self.recordings]
+    def has_second_takes(self) -> bool:
+        """Whether any walker has cycles in two takes."""
+        return len(np.unique(self.takes)) > len(self.labels)
 
     def rows_of(self, walkers: Iterable[str]) -> np.ndarray:
         """The indices of those walkers' cycles."""

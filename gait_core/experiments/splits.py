@@ -65,7 +65,7 @@ class Splitter:
     def _check_genuine_pairs(self) -> None:
         if self.request.all_pairs and len(self.data.takes) == len(self.data.labels):
             raise GaitError("no walker has two cycles, so there is nothing to match")
-        if not self.request.all_pairs and len(np.unique(self.data.takes)) == len(self.data.labels):
+        if not self.request.all_pairs and not self.data.has_second_takes:
             raise GaitError(
                 "no walker has cycles in two takes, so there is nothing to match; "
                 "add takes, or allow pairs from one take"

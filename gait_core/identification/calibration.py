@@ -63,10 +63,6 @@ class Calibration:
             scores.append((distance**2 / 2 - 1) / self.stranger_spread)
         return max(float(ndtr(max(scores, default=inf))), self.least_rate)
 
-    def genuine_share(self, distance: float) -> float | None:
-        """The share of one walker's pairs that are this near or nearer."""
-        return float((self.genuine <= distance).mean()) if len(self.genuine) else None
-
     def to_json(self) -> dict[str, Any]:
         return {
             "genuine": self.genuine.round(5).tolist(),

@@ -8,6 +8,7 @@ import numpy as np
 from gait_core.methods import Method
 from gait_core.methods.signature.discriminants import class_means
 from gait_core.metrics.labels import label_codes
+from gait_core.metrics.spaces import BLOCK_SIZE, row_blocks
 
 _REFERENCES = 200
 
@@ -65,5 +66,4 @@ def whole_takes(takes: np.ndarray | None, count: int) -> np.ndarray:
 
 def blocks(count: int, width: int) -> list[slice]:
     """Runs of rows that are tall enough for a fast matrix product, and still take little memory."""
-    step = max(256, 2**21 // max(width, 1))
-    return [slice(start, start + step) for start in range(0, count, step)]
+    return row_blocks(0, count, min(width, BLOCK_SIZE // 256))

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from gait_core.cycles import Cycle
-from gait_core.methods.body import Body
+from gait_core.methods.body import Body, norm
 from gait_core.methods.geometric import ROUNDING
 from gait_core.methods.warping import WarpingMethod
 from gait_core.skeletons import BODY_LANDMARKS
@@ -16,7 +16,7 @@ _DISTANCES, _ANGLES = 20, 16
 
 
 def _distance(body: Body, first: str, second: str) -> np.ndarray:
-    return np.linalg.norm(body.vector(first, second), axis=0)
+    return norm(body.vector(first, second))
 
 
 def _angle(body: Body, first: str, second: str) -> np.ndarray:

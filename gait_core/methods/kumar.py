@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from math import isqrt
 
 import numpy as np
-from sklearn.metrics.pairwise import euclidean_distances
 
 from gait_core.cycles import Cycle
 from gait_core.methods.batch import Batch
@@ -30,7 +29,7 @@ class Kumar(BodyMethod):
 
     def template_distances(self, probes: np.ndarray, gallery: np.ndarray) -> np.ndarray:
         if not self.exact:
-            return euclidean_distances(probes, gallery)
+            return super().template_distances(probes, gallery)
         covariances = _apply(np.exp, _unpack(gallery))
         whiteners = _apply(lambda values: np.exp(-values / 2), _unpack(probes))
         spectra = (np.linalg.eigvalsh(whitener @ covariances @ whitener) for whitener in whiteners)

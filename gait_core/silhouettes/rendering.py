@@ -110,11 +110,8 @@ def render_frames(cycles: Sequence[Cycle], start: int, stop: int) -> np.ndarray:
     for cycle in cycles:
         frames = np.arange(max(start, cycle.start), min(stop, cycle.stop))
         if len(frames):
-            phases = (frames - cycle.start) / (cycle.stop - cycle.start) + (
-                cycle.side == "right"
-            ) / 2
-            nearest = (
-                np.rint(phases * SILHOUETTE_CYCLE_FRAMES).astype(int) % SILHOUETTE_CYCLE_FRAMES
-            )
-            labels[frames - start] = as_silhouette_cycle(cycle).labels[nearest]
+            drawn = as_silhouette_cycle(cycle).labels
+            first_phase = 0.5 if cycle.side == "right" else 0  # drawings start at the left strike
+            phases = first_phase + (frames - cycle.start) / (cycle.stop - cycle.start)
+            labels[frames - start] = drawn[np.rint(phases * len(drawn)).astype(int) % len(drawn)]
     return labels

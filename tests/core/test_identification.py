@@ -61,7 +61,7 @@ def test_the_threshold_gives_its_false_match_rate_on_other_walkers(rate):
     threshold = Calibration.from_json(json.loads(json.dumps(calibration.to_json()))).threshold(rate)
     assert (pdist(templates[2400::2]) <= threshold).mean() == pytest.approx(rate, rel=0.4)
     assert calibration.false_match_rate(threshold) == pytest.approx(rate, rel=0.01)
-    assert calibration.genuine_share(threshold) == 1
+    assert calibration.genuine.max() < threshold
 
 
 def test_a_search_accepts_nothing_unless_its_nearest_passes_a_stricter_rate():
