@@ -43,7 +43,7 @@ def render_and_pack(scale):
 
 @case("Match components, all pairs")
 def all_pairs(scale):
-    cycles = [as_silhouette_cycle(cycle) for cycle in synthetic_cycles(round(40 * scale**0.5))]
+    cycles = [as_silhouette_cycle(cycle) for cycle in synthetic_cycles(round(32 * scale**0.5))]
     model = method("components").fit(cycles)
     templates, masks = model.transform(cycles), plain_components.aligned_masks(cycles)
     weights = list(model.weights_.values())

@@ -1,5 +1,6 @@
 """Metrics, methods and experiments."""
 
+import shutil
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from gait_core.experiments import Dataset, Evaluation, Request
 from gait_core.experiments.base import COSTLY_METHODS, PAPER_METHODS
 from gait_core.signals.dtw import dtw_distances
 from tests.benchmarks.harness import Work, case, unpacked
-from tests.studies import folder_walks, rows_in_processes, synthetic_walks
+from tests.studies import folder_walks, synthetic_walks
 
 
 def scikit_learn_scores(templates, walkers):
@@ -24,11 +25,6 @@ def scikit_learn_scores(templates, walkers):
     metrics.average_precision_score(genuine, closeness)
     metrics.silhouette_score(templates, codes)
     metrics.davies_bouldin_score(templates, codes)
-
-
-def kgbd():
-    with unpacked("kgbd-001-064") as folder:
-        return folder_walks(folder)
 
 
 def synthetic(walkers):
@@ -48,7 +44,7 @@ def separability(scale):
 
 @case("all-pairs DTW")
 def all_pairs_dtw(scale):
-    series = np.random.default_rng(0).normal(size=(round(1000 * scale**0.5), 32)).cumsum(axis=1)
+    series = np.random.default_rng(0).normal(size=(round(700 * scale**0.5), 32)).cumsum(axis=1)
     size = f"{len(series) * (len(series) - 1) // 2:,} pairs"
     peer = partial(dtw.distance_matrix_fast, series)
     yield Work(partial(dtw_distances, series), size, peer, "dtaidistance")
@@ -56,9 +52,11 @@ def all_pairs_dtw(scale):
 
 @case("fit mmc against LDA")
 def fit_mmc(scale):
-    data = Dataset.of(kgbd())
-    rows = data.rows_of(data.labels[: 9 * scale])
-    cycles, walkers = [data.cycles[row] for row in rows], data.walkers[rows]
+    with unpacked("kgbd-001-064") as folder:
+        for unused in sorted(folder.glob("Person*"))[round(9 * scale**0.8) :]:
+            shutil.rmtree(unused)
+        data = Dataset.of(folder_walks(folder))
+    cycles, walkers = data.cycles, data.walkers
     samples = np.array([cycle.positions.ravel() for cycle in cycles])
     yield Work(
         lambda: gait_core.method("mmc").fit(cycles, walkers),
@@ -68,45 +66,22 @@ def fit_mmc(scale):
     )
 
 
-def fit_and_search(name, scale):
+def fit_and_search(names, scale):
     data = synthetic(10 * scale)
 
     def run():
-        model = gait_core.method(name).fit(data.cycles, data.walkers)
-        model.distances(data.cycles[:50], data.cycles)
+        for name in names:
+            model = gait_core.method(name).fit(data.cycles, data.walkers)
+            model.distances(data.cycles[:50], data.cycles)
 
     yield Work(run, f"{len(data.cycles):,} cycles, 50 probes")
 
 
-def experiment(name, scale):
-    data = synthetic(10 * scale)
-    request = Request(name, ["mmc", "preis"])
+case("fit and distances: the paper's ten methods")(partial(fit_and_search, PAPER_METHODS))
+case("fit and distances: the five costly methods")(partial(fit_and_search, COSTLY_METHODS))
+
+
+@case("the paper's five experiments, on mmc and preis")
+def experiments(scale):
+    data, request = synthetic(6 * scale), Request("paper-suite", ["mmc", "preis"])
     yield Work(lambda: Evaluation(request, data).rows(), f"{len(data.cycles):,} cycles")
-
-
-for name in ("raw", "bone-lengths", *PAPER_METHODS, *COSTLY_METHODS):
-    case(f"fit and distances: {name}")(partial(fit_and_search, name))
-for name in ("comparison", "learning-size", "missing-joints", "noise", "clusterability"):
-    case(f"experiment: {name}")(partial(experiment, name))
-
-
-@case("paper suite, against scikit-learn scoring one cell")
-def paper_suite(scale):
-    """Multiply the ratio by the number of cells. The data does not scale, so repeats do."""
-    data, request = Dataset.of(kgbd()), Request("paper-suite", repeats=1 + scale // 10)
-    rows = data.rows_of(data.labels[9:])
-    learning = len(data.cycles) - len(rows)
-    model = gait_core.method("mmc").fit(data.cycles[:learning], data.walkers[:learning])
-    templates = model.transform(data.cycles[learning:])
-    yield Work(
-        lambda: Evaluation(request, data).rows(),
-        f"{sum(map(len, Evaluation(request, data).plan()))} cells",
-        partial(scikit_learn_scores, templates, data.walkers[rows]),
-        "scikit-learn, one cell",
-    )
-
-
-@case("paper suite on two processes")
-def two_processes(scale):
-    run = partial(rows_in_processes, Request("paper-suite", repeats=1 + scale // 10), kgbd())
-    yield Work(partial(run, 2), f"{1 + scale // 10} repeats", partial(run, 1), "one process")

@@ -27,7 +27,7 @@ def templates(count):
 
 @case("fit signature and make templates")
 def fit(scale):
-    data = Dataset.of(synthetic_walks(int(100 * scale), 4, 11))
+    data = Dataset.of(synthetic_walks(int(25 * scale), 4, 11))
 
     def discriminants():
         samples = stack_landmarks(data.cycles).reshape(len(data.cycles), -1)
@@ -55,7 +55,7 @@ def search(scale):
 
 @case("walker clusters")
 def clusters(scale):
-    gallery = templates(int(5000 * scale))
+    gallery = templates(int(2000 * scale))
     given_the_cut = AgglomerativeClustering(None, linkage="average", distance_threshold=0.9)
     yield Work(
         lambda: identification.cluster(SIGNATURE, gallery),
@@ -67,7 +67,7 @@ def clusters(scale):
 
 @case("walker map")
 def walker_map(scale):
-    gallery = templates(int(2000 * scale))
+    gallery = templates(int(1000 * scale))
     yield Work(
         lambda: identification.walker_map(SIGNATURE, gallery),
         f"{len(gallery):,} recordings",
