@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf, sqrt
 from typing import Any, Self
 
@@ -49,7 +50,7 @@ class Calibration:
             false_match_rate /= self.chances
         score, limit = ndtri(false_match_rate), inf
         if len(self.impostor):
-            limit = float(np.interp(score, *self._impostor_curve()))
+            limit = float(np.interp(score, *self._impostor_curve))
         if self.stranger_spread:
             limit = min(limit, sqrt(max(2 + 2 * score * self.stranger_spread, 0)))
         return 0.0 if limit == inf else max(limit, 0.0)
@@ -58,7 +59,7 @@ class Calibration:
         """The share of impostors that are this near or nearer: the inverse of `threshold`."""
         scores = []
         if len(self.impostor):
-            scores.append(np.interp(distance, *self._impostor_curve()[::-1]))
+            scores.append(np.interp(distance, *self._impostor_curve[::-1]))
         if self.stranger_spread:
             scores.append((distance**2 / 2 - 1) / self.stranger_spread)
         return max(float(ndtr(max(scores, default=inf))), self.least_rate)
@@ -75,6 +76,7 @@ class Calibration:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{**data, **{name: np.array(data[name]) for name in ("genuine", "impostor")}})
 
+    @cached_property
     def _impostor_curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Rates, as normal scores, and their distances; with normal tails beyond the samples.
 

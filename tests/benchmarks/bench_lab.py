@@ -1,6 +1,5 @@
 """Metrics, methods and experiments."""
 
-import shutil
 from functools import partial
 
 import numpy as np
@@ -25,6 +24,11 @@ def scikit_learn_scores(templates, walkers):
     metrics.average_precision_score(genuine, closeness)
     metrics.silhouette_score(templates, codes)
     metrics.davies_bouldin_score(templates, codes)
+
+
+def kgbd():
+    with unpacked("kgbd-001-064") as folder:
+        return folder_walks(folder)
 
 
 def synthetic(walkers):
@@ -52,11 +56,9 @@ def all_pairs_dtw(scale):
 
 @case("fit mmc against LDA")
 def fit_mmc(scale):
-    with unpacked("kgbd-001-064") as folder:
-        for unused in sorted(folder.glob("Person*"))[round(9 * scale**0.8) :]:
-            shutil.rmtree(unused)
-        data = Dataset.of(folder_walks(folder))
-    cycles, walkers = data.cycles, data.walkers
+    data = Dataset.of(kgbd())
+    rows = data.rows_of(data.labels[: 9 * scale])
+    cycles, walkers = [data.cycles[row] for row in rows], data.walkers[rows]
     samples = np.array([cycle.positions.ravel() for cycle in cycles])
     yield Work(
         lambda: gait_core.method("mmc").fit(cycles, walkers),

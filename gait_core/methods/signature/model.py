@@ -57,15 +57,15 @@ class Signature(Method):
         walkers: ArrayLike | None = None,
         takes: ArrayLike | None = None,
     ) -> Self:
-        vars(self).pop("_explaining", None)
+        self.__dict__.pop("_explaining", None)
         self.check_parameters()
-        cycles = Batch.of(cycles)
-        walker_of, take_of = label_codes(walkers, len(cycles)), take_codes(takes, len(cycles))
-        classes = np.where(walker_of < 0, len(cycles) + take_of, walker_of)
-        rows = _learning_rows(cycles, classes)
+        batch = Batch.of(cycles)
+        walker_of, take_of = label_codes(walkers, len(batch)), take_codes(takes, len(batch))
+        classes = np.where(walker_of < 0, len(batch) + take_of, walker_of)
+        rows = _learning_rows(batch, classes)
         classes, labelled = label_codes(classes[rows]), walker_of[rows] >= 0
 
-        sample = [cycles[row] for row in rows.tolist()]
+        sample = [batch[row] for row in rows.tolist()]
         self.centres_, self.spreads_, one_build = channel_scales(sample)
         features = self._fit_features(sample, classes)
         grouping = Grouping(
@@ -134,7 +134,7 @@ class Signature(Method):
         projection = self.projection_[: len(self.covariance_)].astype(np.float64)
         pattern = self.covariance_ @ projection
         shares = feature_components()[:, self.known_] @ (projection * pattern).sum(axis=1)
-        inverse = pattern @ np.linalg.pinv(projection.T @ pattern, rtol=None)
+        inverse = pattern @ np.linalg.pinv(projection.T @ pattern, rtol=1e-13)
         return projection, inverse, shares / shares.sum()
 
     def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
