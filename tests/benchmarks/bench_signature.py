@@ -55,7 +55,7 @@ def search(scale):
 
 @case("walker clusters")
 def clusters(scale):
-    gallery = templates(int(2000 * scale))
+    gallery = templates(int(4000 * scale))
     given_the_cut = AgglomerativeClustering(None, linkage="average", distance_threshold=0.9)
     yield Work(
         lambda: identification.cluster(SIGNATURE, gallery),
