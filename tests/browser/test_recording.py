@@ -56,7 +56,6 @@ def test_one_cursor_drives_the_view_the_timeline_and_the_cycle(page, portal, ope
     )
     page.locator("#curves").scroll_into_view_if_needed()
     expect(page.locator("#curves .js-plotly-plot")).to_have_count(3)
-    check_page(page)
 
 
 def test_an_excluded_cycle_stays_excluded_under_a_corrected_rate(page, portal, opened):

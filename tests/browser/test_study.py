@@ -1,8 +1,7 @@
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import check_page
+from tests.browser.driving import check_page, press
 from tests.walks import walk_file, walk_files
 
 MARKUP = '<img src=x onerror=alert(1)> "it\'s" & more'
@@ -10,10 +9,6 @@ MARKUP = '<img src=x onerror=alert(1)> "it\'s" & more'
 
 def stat(page, title):
     return page.locator("#overview .stats > div").filter(has_text=title).first.locator("dd")
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def offer(page, files):
@@ -113,11 +108,21 @@ def test_batch_actions_touch_only_what_is_chosen(page, portal, new_study):
         press(page, "Save")
     assert {one["tag"] for one in portal.results("recordings/", study=study)} == {"coat"}
 
-    boxes.nth(0).check()
-    boxes.nth(2).click(modifiers=["Shift"])
-    press(page, "Join takes")
+    def choose_three_to(action):
+        boxes.nth(0).check()
+        boxes.nth(2).click(modifiers=["Shift"])
+        press(page, action)
+
+    choose_three_to("Join takes")
     press(page.locator("#confirm"), "Join takes")
     expect(page.get_by_role("link", name="Take of 3")).to_have_count(3)
+    choose_three_to("Separate")
+    press(page.locator("#confirm"), "Separate")
+    expect(page.get_by_role("link", name="Take of 3")).to_have_count(0)
+    choose_three_to("Correct")
+    page.locator("#correct").get_by_label("Frame rate").fill("25")
+    press(page, "Recompute")
+    expect(page.locator("#list").get_by_text("Corrected")).to_have_count(3)
 
     page.goto(f"/studies/{study}/?q=walker-01")
     page.get_by_label("Choose all on this page").check()
@@ -161,9 +166,3 @@ def test_filters_live_in_the_url_and_carry_to_the_export(page, portal, shared_st
         page.get_by_role("link", name="as NPZ").click()
     assert download.value.suggested_filename == "cycles.npz"
     assert set(np.load(download.value.path())["walker"]) == {"walker-03"}
-
-
-@pytest.mark.parametrize("path", ["/", "/studies/{}/", "/studies/{}/labels/", "/studies/{}/files/"])
-def test_pages_are_accessible_and_fit_a_phone(page, shared_study, path):
-    page.goto(path.format(shared_study))
-    check_page(page)

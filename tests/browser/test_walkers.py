@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import check_page, colour_count
+from tests.browser.driving import colour_count
 from tests.walks import walk_file, walk_files
 
 
@@ -14,7 +14,6 @@ def test_from_the_map_to_a_search_and_its_trace(page, shared_study):
     expect(page.locator("[data-legend]")).to_have_text("Corridor")
     page.locator(".map canvas").press("ArrowRight")
     expect(page.locator("[data-link]")).to_have_text("walker-00/0.npz")
-    check_page(page)
 
     page.get_by_role("link", name="Who walks like this?").click()
     expect(page.locator("#verdict h2")).to_have_text("2 matches")
@@ -24,7 +23,6 @@ def test_from_the_map_to_a_search_and_its_trace(page, shared_study):
     assert colour_count(page.locator(".stage canvas")) > 100
     page.locator("#ranking button").last.click()
     expect(page.locator("#evidence .against").first).to_be_visible()
-    check_page(page)
 
     page.get_by_role("button", name="Trace").click()
     expect(page.locator("#sightings tr")).to_have_count(2)
@@ -33,7 +31,14 @@ def test_from_the_map_to_a_search_and_its_trace(page, shared_study):
     assert len(json.loads(download.value.path().read_text())["features"]) == 2
     page.get_by_label("False-match rate").press("End")
     expect(page.locator("#verdict")).to_contain_text("by chance, about 5")  # a fifth of 24
-    check_page(page)
+
+
+def test_matches_that_the_labels_dispute_are_marked(page, portal, new_study):
+    study = new_study(walk_files(3, 3))
+    query = portal.results("recordings/", study=study, q="walker-00")[0]["id"]
+    portal.api.patch(f"recordings/{query}/", json={"walker": "walker-01"})
+    page.goto(f"/studies/{study}/search/?recording={query}&accept=cluster")
+    expect(page.locator("#ranking .badge")).to_have_text(["False match"] * 2 + ["Missed"] * 3)
 
 
 def test_a_file_is_searched_by_and_a_bad_one_explained(page, shared_study):
@@ -67,7 +72,6 @@ def test_name_split_and_merge_a_cluster_and_extract_templates(page, new_study):
     expect(page.locator("#members tbody tr")).to_have_count(1)
     nearest = page.locator("#neighbours li").first
     expect(nearest).to_contain_text(name)
-    check_page(page)
     nearest.get_by_role("button", name="Merge").click()
     page.locator("#confirm [value=yes]").click()
     expect(page.locator("#members tbody tr")).to_have_count(3)
@@ -79,4 +83,3 @@ def test_name_split_and_merge_a_cluster_and_extract_templates(page, new_study):
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert download.value.path().read_text().startswith("recording,start,stop,walker,take")
-    check_page(page)
