@@ -62,6 +62,12 @@ def read_bytes(
         raise ReadError(name, "it is damaged in a way that the reader does not know") from error
 
 
+def warm_up() -> None:
+    """Compile the readers' loops, or load them from the cache, so that no file waits for that."""
+    joint = "ROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}"
+    read_bytes("tiny.bvh", f"HIERARCHY\n{joint}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0\n".encode())
+
+
 def format_of(source: Source) -> Format:
     suffix = PurePosixPath(source.name).suffix.lower()
     expected = [format_ for format_ in FORMATS if suffix in format_.suffixes]

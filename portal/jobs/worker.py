@@ -24,11 +24,13 @@ def main(supervisor_pid: str, *queues: str) -> None:
     django.setup()
     from django.utils.module_loading import autodiscover_modules
 
+    from gait_core.reading import warm_up
     from portal.jobs.celery import TASK, app
     from portal.jobs.heartbeat import Heartbeat
     from portal.jobs.runner import claim
 
     autodiscover_modules("handlers")
+    warm_up()
     heartbeat = Heartbeat(queues)
 
     @app.task(name=TASK)

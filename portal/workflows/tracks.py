@@ -1,5 +1,7 @@
 """Finished tracks become recordings, as files do, so that they can be corrected and erased."""
 
+from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from uuid import uuid4
 
@@ -53,17 +55,29 @@ def _examined(track: Track, upload: Upload, examiner: Examiner) -> Examined:
     stream = track.stream
     layout = layout_from_json(stream.layout)
     motion = as_motion(read_rows(upload.study, track, layout), layout, track.body)
+    # Sensors' own clocks have nothing in common. On the portal's, views of one walk are in step.
+    motion = replace(motion, clock_s=track.started_at.timestamp())
     data = to_npz(motion.noting(Note("source", f"It was streamed live, as track {track.pk}.")))
     labels = {
         "sensor": stream.sensor,
         "site": str(stream.site or ""),
         "recorded_at": track.started_at.isoformat(),
     }
-    entry = Entry(f"live-{track.pk}.npz", len(data), partial(bytes, data))
+    entry = Entry(_path(track, motion.duration_s), len(data), partial(bytes, data))
     file = examiner.examine(fetch(entry, track.pk, upload, Options("none", labels)))
     if not file.bodies:
         raise GaitError(file.source.reason)
     return file
+
+
+def _path(track: Track, duration_s: float) -> str:
+    """Views are joined within a folder: one for each site, for those who walked there alone."""
+    stream, name = track.stream, f"live-{track.pk}.npz"
+    company = stream.tracks.exclude(pk=track.pk).filter(
+        time_s__gt=track.time_s - duration_s,
+        started_at__lt=track.started_at + timedelta(seconds=duration_s),
+    )
+    return f"site-{stream.site_id}/{name}" if stream.site_id and not company.exists() else name
 
 
 def _save(run: Run, track: Track, file: Examined) -> None:

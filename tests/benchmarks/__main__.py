@@ -26,7 +26,7 @@ def load_cases():
 def best_seconds(run):
     """The best of up to five runs. A first run, which may compile, counts only if it is long."""
     times = []
-    while len(times) < 5 and (sum(times) < 2 or (len(times) == 1 and times[0] < 10)):
+    while len(times) < 5 and (sum(times) < 1 or (len(times) == 1 and times[0] < 8)):
         started = time.perf_counter()
         run()
         times.append(time.perf_counter() - started)

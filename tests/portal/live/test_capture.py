@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed
 import gait_core
 from gait_core.formats import Source, kgbd
 from gait_core.sensors import Body, Feed, Frame, Layout, protocol, replay
+from gait_core.synthetic import SyntheticWalker
 from portal.capture import storing
 from portal.capture.models import Stream, Track
 from portal.capture.services import tend_streams
@@ -61,6 +62,17 @@ def test_each_body_becomes_a_recording_and_its_chunks_go(sensor, run_jobs, setti
     assert [str(recording.walker) for recording in recordings] == ["ada", "None"]
     assert not list(settings.MEDIA_ROOT.glob("studies/*/tracks/*"))
     assert Job.objects.filter(kind="save-tracks").count() == 1
+
+
+def test_views_of_one_walk_at_one_site_become_one_take(stream, run_jobs):
+    for seed, site in enumerate(["Hall", "Hall", "Yard"]):
+        walk = SyntheticWalker.random(0).walk(6 - seed, seed=5, noise_m=0.01 * seed)
+        stream(*replay([walk], math.inf), site=site)
+    Track.objects.update(started_at=timezone.now())  # as if they had been sent in real time
+
+    first, second, elsewhere = (recording.take for recording in recorded(run_jobs))
+
+    assert first == second != elsewhere
 
 
 def test_a_replay_of_any_format_keeps_its_frames(stream, run_jobs, tmp_path):
