@@ -11,6 +11,7 @@ x-portal: &portal
     GAIT_PORTAL_DATABASE_URL: postgres://gait:${POSTGRES_PASSWORD:?random letters and digits}@postgres/gait
     GAIT_PORTAL_REDIS_URL: redis://:${REDIS_PASSWORD:?random letters and digits}@redis/0
     GAIT_PORTAL_TIME_ZONE: ${GAIT_PORTAL_TIME_ZONE:-UTC}
+    GAIT_PORTAL_REQUEST_RATE: ${GAIT_PORTAL_REQUEST_RATE:-500/second}
     FORWARDED_ALLOW_IPS: "*" # the port is open to this machine only, where the proxy runs
   volumes:
     - files:/data

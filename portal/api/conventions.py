@@ -4,7 +4,12 @@ import errno
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.core.exceptions import (
+    ObjectDoesNotExist,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+)
 from django.db.models import QuerySet
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -24,6 +29,8 @@ from portal.studies.selectors import require, visible
 def answer_error(error: Exception, context: Any) -> Response | None:
     if isinstance(error, GaitError):
         error = exceptions.ParseError(str(error))
+    elif isinstance(error, ObjectDoesNotExist):
+        error = exceptions.NotFound("It has just been erased.")
     elif isinstance(error, TooManyFilesSent):
         error = exceptions.ParseError(f"Send at most {limits.REQUEST_FILES} files, or a zip.")
     elif isinstance(error, RequestDataTooBig | TooManyFieldsSent):

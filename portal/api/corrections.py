@@ -35,7 +35,7 @@ class SelectionSerializer(serializers.Serializer):
         required=False,
     )
     filter = serializers.DictField(
-        child=serializers.CharField(allow_blank=True),
+        child=serializers.CharField(),
         required=False,
         help_text="In place of `recordings`: the query of `recordings/`. `{}` is all of them.",
     )
@@ -43,7 +43,7 @@ class SelectionSerializer(serializers.Serializer):
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
         if ("recordings" in form) == ("filter" in form):
             raise serializers.ValidationError("Give either `recordings` or `filter`.")
-        # A mistyped filter that was ignored would choose, and might erase, every recording.
+        # Ignoring a mistyped or blank filter would choose, and might erase, every recording.
         if unknown := set(form.get("filter", ())) - set(RecordingFilter.base_filters):
             raise serializers.ValidationError(f"Not filters: {', '.join(sorted(unknown))}.")
         return form

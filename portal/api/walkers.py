@@ -35,7 +35,10 @@ class WalkerSerializer(serializers.ModelSerializer):
         if (label := validated_data.pop("label", walker.label)) != walker.label:
             rename_walker(walker, label)
             refresh_soon(walker.study)
-        return super().update(walker, validated_data)
+        # Not `save`, which would bring back a walker who was erased meanwhile.
+        Walker.objects.filter(pk=walker.pk).update(**validated_data)
+        walker.refresh_from_db()
+        return walker
 
 
 class MergeSerializer(serializers.Serializer):

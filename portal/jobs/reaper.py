@@ -53,7 +53,10 @@ def reap() -> None:
     for study in Study.objects.filter(pk__in=running.filter(abandoned | overdue).values("study")):
         with locked(study):
             jobs = running.filter(study=study)
-            fail(jobs.filter(overdue), f"It ran for over {limits.JOB_HOURS} hours.")
+            fail(
+                jobs.filter(overdue).exclude(abandoned),
+                f"It ran for over {limits.JOB_HOURS} hours.",
+            )
             fail(
                 jobs.filter(abandoned, crashes__gte=MOST_CRASHES - 1),
                 f"Its worker died {MOST_CRASHES} times in a row, perhaps for lack of memory.",

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from signal import SIGTERM, default_int_handler, signal
+from signal import SIGINT, SIGTERM, default_int_handler, signal
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -68,7 +68,8 @@ def positive(text: str) -> int:
 def run_together(*loops: Callable[[threading.Event], None]) -> None:
     """Run loops in threads. Ctrl-C, SIGTERM or the end of any one stops them all."""
     stop = threading.Event()
-    signal(SIGTERM, default_int_handler)
+    for request in (SIGINT, SIGTERM):  # a shell starts its background jobs deaf to the first
+        signal(request, default_int_handler)
     with ThreadPoolExecutor(len(loops)) as threads:
         running = [threads.submit(loop, stop) for loop in loops]
         try:

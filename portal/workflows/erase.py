@@ -31,9 +31,15 @@ ERASED = AuditEntry.Action.ERASED
 def erase_walker(walker: Walker, user: Any) -> None:
     study = walker.study
     with _erasing(study):
+        walker.refresh_from_db()  # it may have been renamed or merged while this waited
         audit(user, ERASED, walker)
         unread = study.sourcefile_set.filter(walker_label=walker.label, recordings=None)
-        _erase(study, user, walker.recording_set.all(), unread)
+        unlabelled_copies = Q(
+            walker=None, source__walker_label="", source__in=unread.values("duplicate_of")
+        )
+        theirs = study.recording_set.filter(Q(walker=walker) | unlabelled_copies)
+        _erase(study, user, theirs, unread)
+        _strike_label(walker)
         for upload in Upload.objects.filter(study=study, is_read=False):
             upload.erased.append(upload.hashed(walker.label))
             upload.save(update_fields=["erased"])
@@ -115,6 +121,18 @@ def _erase(
         in_use.save()
     if had_exemplar:
         set_exemplar(study, user, None)
+
+
+def _strike_label(walker: Walker) -> None:
+    """A file from their folder that was given to someone else stays, and so may a cluster."""
+    study, label = walker.study, walker.label
+    for source in study.sourcefile_set.filter(path__contains=f"{label}/"):
+        if label in source.path.split("/")[:-1]:
+            source.path = source.path.replace(label, "_")
+            source.reason = source.reason.replace(label, "_")
+            source.save(update_fields=["path", "reason"])
+            source.recordings.update(path=source.path, name=source.path.rpartition("/")[2])
+    study.cluster_set.filter(name__iexact=label).update(name="")
 
 
 def _forget(study: Study, recordings: QuerySet[Recording]) -> None:

@@ -54,6 +54,10 @@ def set_exemplar(
 
 
 def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, int]:
+    later = run.study.job_set.filter(kind="recompute", pk__gt=run.job.pk, state=Job.State.SUCCEEDED)
+    for other in later.values_list("params", flat=True):
+        if overrides.keys() & other["overrides"].keys() and set(ids) & set(other["ids"]):
+            raise GaitError("A later correction has replaced this one.")
     exemplar = exemplar_of(run.study)
     unmatched = set(run.study.recording_set.filter(fingerprint=b"").values_list("pk", flat=True))
     failed = []

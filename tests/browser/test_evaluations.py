@@ -88,7 +88,8 @@ def test_an_uploaded_method_is_scored(page, portal, new_study):
     file = {"name": "a.npz", "mimeType": "application/zip", "buffer": data.getvalue()}
     page.locator("#own-method [type=file]").set_input_files(file)
     page.locator("#own-method [name=name]").fill(MARKUP)
-    page.get_by_role("button", name="Upload", exact=True).click()
+    with page.expect_navigation():  # until its scripts have loaded, the new page's buttons are idle
+        page.get_by_role("button", name="Upload", exact=True).click()
     page.get_by_role("button", name="Score").click()
     page.get_by_label("Repeats").fill("1")
     page.get_by_role("button", name="Launch").click()

@@ -54,6 +54,16 @@ def test_a_new_rate_is_recomputed_and_can_be_taken_back(api, run_jobs, recording
     assert (cadence(api, recording), recording.overrides) == (before, {})
 
 
+def test_rerunning_an_old_correction_does_not_undo_a_later_one(api, run_jobs, recording):
+    old = override(api, run_jobs, recording, fps=36)
+    override(api, run_jobs, recording, fps=33)
+
+    api.post(f"jobs/{old['id']}/rerun/")
+    run_jobs(may_fail=True)
+
+    assert Recording.objects.get().overrides == {"fps": 33}
+
+
 def test_an_override_that_cannot_be_read_changes_nothing(api, run_jobs, recording):
     job = override(api, run_jobs, recording, mapping={"pelvis": ["no such joint"]})
 
@@ -115,8 +125,9 @@ def test_relabel_rename_and_merge(api, study, imported):
     assert counts == {"new": 1, "renamed": 1, "walker-01": 4}
 
 
-def test_a_mistyped_filter_chooses_nothing(api, study, recording):
-    response = api.post(f"studies/{study.pk}/erase-recordings/", {"filter": {"wakler": "7"}})
+@pytest.mark.parametrize("mistake", [{"wakler": "7"}, {"walker": ""}])
+def test_a_mistaken_filter_chooses_nothing(api, study, recording, mistake):
+    response = api.post(f"studies/{study.pk}/erase-recordings/", {"filter": mistake})
 
     assert (response.status_code, Recording.objects.count()) == (400, 1)
 

@@ -102,6 +102,18 @@ def test_a_walker_erased_in_mid_import_stays_erased(
     assert not [trace for trace in traces if trace in held()]
 
 
+def test_erasure_finds_an_unlabelled_copy_and_the_label_in_anothers_path(api, imported, held):
+    imported({"unlabelled.npz": walk_file(9, 0)})
+    imported(THEIRS | {f"{LABEL}/misfiled.npz": walk_file(3)})
+    misfiled = Recording.objects.get(name="misfiled.npz")
+    api.patch(f"recordings/{misfiled.pk}/", {"walker": "another"})
+
+    erase(api)
+
+    assert Recording.objects.get() == misfiled
+    assert LABEL.encode() not in held()
+
+
 def test_erasing_one_person_of_a_shared_file_keeps_the_others_motion(api, imported, held):
     lines = [",".join(["Time", "TrackingID", *(j + a for j in KINECT_V2.joints for a in "XYZ")])]
     nearest = [

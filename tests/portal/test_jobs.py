@@ -64,6 +64,16 @@ def test_a_silent_workers_job_goes_to_another_and_it_can_write_no_more(job_of, r
     assert ended(job) == ("succeeded", "")
 
 
+def test_a_job_that_was_interrupted_days_ago_resumes(job_of):
+    job = job_of(lambda run: None)
+    runner.claim(job.pk, worker_seen(300_000))
+    Job.objects.update(started_at=timezone.now() - timedelta(days=3))
+
+    reaper.reap()
+
+    assert ended(job) == ("queued", "")
+
+
 def test_a_living_workers_job_is_left_alone(job_of):
     job = job_of(lambda run: None)
     runner.claim(job.pk, worker_seen(1))

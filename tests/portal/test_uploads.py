@@ -118,6 +118,15 @@ def test_an_amc_waits_for_its_own_skeleton(api, imported):
     assert recording.source.skeleton.path == "07/07.asf"
 
 
+def test_a_waiting_amc_can_be_sent_again_with_its_skeleton(imported):
+    imported({"walks/07_01.amc": AMC})
+
+    imported({"07/07.asf": ASF % 7, "07/07_01.amc": AMC})
+
+    assert Recording.objects.get().walker.label == "07"
+    assert not SourceFile.objects.filter(outcome="waiting").exists()
+
+
 def test_skeletons_of_one_name_stay_with_their_walkers(imported):
     imported({"rig.asf": ASF % 7}, walker="short")
     imported({"rig.asf": ASF % 9}, walker="tall")

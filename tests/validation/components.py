@@ -6,7 +6,6 @@ from collections import defaultdict
 
 import numpy as np
 
-import gait_core
 from gait_core.experiments import Dataset, Evaluation, Request, Walk
 from gait_core.experiments.components import MEAN
 from gait_core.methods.components import FUSIONS
@@ -19,6 +18,7 @@ from gait_core.silhouettes import (
 )
 from gait_core.silhouettes.rendering import as_silhouette_cycle
 from tests.benchmarks.harness import data_zip, unpacked
+from tests.studies import folder_walks
 from tests.validation.synthetic_components import (
     DIFFERENCES,
     bag_rank1,
@@ -116,10 +116,8 @@ def compare(hits, probes):
 
 def kgbd():
     with unpacked("kgbd-001-064") as folder:
-        walks = {}
-        for path in sorted(folder.glob("*/*.txt")):
-            cycles = list(map(as_silhouette_cycle, gait_core.detect_cycles(gait_core.read(path))))
-            walks[Walk(path, path.parent.name, len(cycles), name=path.name)] = cycles
+        found = folder_walks(folder)
+    walks = {walk: list(map(as_silhouette_cycle, cycles)) for walk, cycles in found.items()}
     data, split = Dataset.of(walks), {"learning_walkers": 9, "evaluation_walkers": 55}
     print(f"{len(data.cycles)} cycles in {len(walks)} walks\n")
     results = by_rule(Request("components", repeats=3, **split), data)

@@ -3,6 +3,8 @@
 //   id="x" data-region   is replaced on refresh(), if the server's version of it has changed
 //   data-poll            anywhere in the page: refresh every second, for as long as it is there
 
+import { keepSorting } from "./tables.js";
+
 const POLL_MS = 1000;
 const served = new WeakMap();
 let timer;
@@ -26,12 +28,13 @@ export async function refresh() {
   schedule();
 }
 
-/** Swaps a region, keeping what the person ticked, opened and focused in it. */
+/** Swaps a region, keeping what the person ticked, opened, sorted and focused in it. */
 function replace(region, fresh) {
   served.set(fresh, fresh.outerHTML);
   const twin = (node) => node.id && fresh.querySelector(`#${CSS.escape(node.id)}`);
   for (const box of region.querySelectorAll("input:checked")) if (twin(box)) twin(box).checked = true;
   for (const details of region.querySelectorAll("details")) if (twin(details)) twin(details).open = details.open;
+  keepSorting(region, fresh);
   const focusable = (parent) => [...parent.querySelectorAll("a, button, input, summary, [tabindex]")];
   const focused = focusable(region).indexOf(document.activeElement);
   region.replaceWith(fresh);

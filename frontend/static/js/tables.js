@@ -22,6 +22,13 @@ function sort(heading, direction) {
   body.append(...[...body.rows].sort((a, b) => compare(valueOf(a), valueOf(b))));
 }
 
+/** Sorts the tables of a fresh region as the person had sorted those that it replaces. */
+export function keepSorting(region, fresh) {
+  const headings = (parent) => [...parent.querySelectorAll("table[data-sortable] thead th")];
+  const twins = headings(fresh);
+  headings(region).forEach(({ ariaSort }, index) => ariaSort && twins[index] && sort(twins[index], ariaSort));
+}
+
 on("click", "table[data-sortable] thead button", (button) => {
   const heading = button.closest("th");
   const opposite = { ascending: "descending", descending: "ascending" };

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
@@ -43,10 +44,11 @@ class Command(BaseCommand):
         labels = {field: given[field] for field in ("walker", "site") if given[field]}
         options = Options(given["labels"], labels, table, given["fps"])
         migrate()
+        only_theirs = bool(user or settings.PUBLIC_URL)  # on a server, names are anyone's to take
         heartbeat = Heartbeat(queues=[])
         with transaction.atomic():  # claimed before a worker, which may not see the path, can
             owner = named_user(user) if user else administrator()
-            upload = accept_upload(find_study(study, owner, bool(user)), owner, found, options)
+            upload = accept_upload(find_study(study, owner, only_theirs), owner, found, options)
             run = claim(upload.job.pk, heartbeat.worker)
         importing = threading.Thread(target=heartbeat.carry, args=[run], daemon=True)
         importing.start()

@@ -23,7 +23,10 @@ def save_new(study: Study, examined: list[Examined]) -> None:
     new, repeats = [], []
     for file in examined:
         source = file.source
-        if first := firsts.get(identity(source)):
+        first = firsts.get(identity(source))
+        if first and first.pk and first.outcome == Outcome.WAITING and file.bodies:
+            first.delete()  # this copy came with its skeleton
+        elif first:
             source.duplicate_of, source.skeleton = first, None
             repeats.append(file.ending(Outcome.DUPLICATE))
             continue
