@@ -28,4 +28,4 @@ class Channel(sqlalchemy.Channel):
 
 class Transport(sqlalchemy.Transport):
     Channel = Channel
-    polling_interval = 0.05
+    polling_interval = 0.1

@@ -109,10 +109,9 @@ def main(count="10000"):
         portal.stop()
         started = seconds(lambda: httpx.get(f"{portal.start().url}/login/").raise_for_status())
         print(f"A second start served a page after {started:.1f} s")
-        wait_for(lambda: portal.api.get("health/").json()["workers"] == len(portal.workers()))
+        wait_for(lambda: portal.api.get("health/").json()["workers"] == len(portal.workers()) > 1)
         time.sleep(5)
         print(f"Idle, with its workers, it uses {idle_share(portal):.1%} of a core")
-        print(portal.log.read_text())
 
 
 if __name__ == "__main__":
