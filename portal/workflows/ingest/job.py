@@ -53,7 +53,7 @@ def _import_entries(run: Run, upload: Upload) -> None:
         raise GaitError("The rest of this upload is no longer kept. Upload it again.")
     given, options = read_manifest(upload)
     done = set(upload.files.values_list("position", flat=True))
-    with ExitStack() as archives:
+    with ExitStack() as archives, ThreadPoolExecutor(1) as disk:
         entries = list_entries(given, archives)
         run.log(f"{len(entries) - len(done):,} files to read.")
         for of_skeletons in (True, False):
@@ -71,6 +71,8 @@ def _import_entries(run: Run, upload: Upload) -> None:
             for batch in _in_batches(examined):
                 with run.saving():
                     save_new(run.study, batch)
+                # Only a head start for the flush at the end, which is the one that must succeed.
+                disk.submit(files.flush, *filter(None, (file.source.original for file in batch)))
                 run.progress(READING_SHARE * (batch[-1].source.position + 1) / len(entries))
 
 
