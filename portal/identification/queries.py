@@ -12,8 +12,8 @@ import numpy as np
 from gait_core.errors import GaitError
 from portal.identification.models import Cluster
 from portal.recordings.isolation import isolated
-from portal.recordings.models import Recording, SavedMapping, SourceFile
-from portal.recordings.selectors import cycles_of, detected_cycles
+from portal.recordings.models import Recording, SourceFile
+from portal.recordings.selectors import cycles_of, detected_cycles, saved_mappings
 from portal.studies.models import Study
 
 # loky keeps a process for each thread, and each request has a new thread.
@@ -63,8 +63,7 @@ def by_files(study: Study, given: Mapping[str, bytes], fps: float | None = None)
     """The bytes go to another process through a pipe, and only cycles come back."""
     from portal.identification.query_files import read_walk
 
-    saved = SavedMapping.objects.filter(study=study).order_by("id")
-    mappings = {frozenset(one.joints): one.mapping for one in saved}
+    mappings = saved_mappings(study)
     reading = partial(read_walk, given, fps, mappings)
     walk = _reading_thread.submit(isolated, reading, next(iter(given))).result()
     digests = [hashlib.sha256(data).hexdigest() for data in given.values()]

@@ -39,6 +39,11 @@ def exemplar_of(study: Study) -> tuple[Any, float | None] | None:
     return next(((c, exemplar.max_distance) for c in cycles if c.start <= frame < c.stop), None)
 
 
+def saved_mappings(study: Study) -> dict[frozenset[str], Any]:
+    """By the joints that each is for. Of two for the same joints, the later wins."""
+    return {frozenset(one.joints): one.mapping for one in study.savedmapping_set.order_by("id")}
+
+
 def study_totals(study: Study) -> dict[str, int]:
     totals = Recording.objects.filter(study=study).aggregate(
         recordings=Count("study"),

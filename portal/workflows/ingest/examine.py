@@ -13,8 +13,8 @@ from gait_core.reading import choose_skeleton
 from portal.limits import LABEL_LENGTH
 from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
-from portal.recordings.models import Recording, SavedMapping, SourceFile, Upload
-from portal.recordings.selectors import exemplar_of
+from portal.recordings.models import Recording, SourceFile, Upload
+from portal.recordings.selectors import exemplar_of, saved_mappings
 from portal.recordings.services import printable
 from portal.workflows.ingest.accept import Options
 from portal.workflows.ingest.listing import Entry
@@ -78,8 +78,7 @@ class Examiner:
     def __init__(self, upload: Upload) -> None:
         study = upload.study
         self.exemplar = exemplar_of(study)
-        saved = SavedMapping.objects.filter(study=study).order_by("id")
-        self.mappings = {frozenset(one.joints): one.mapping for one in saved}
+        self.mappings = saved_mappings(study)
         self.skeletons = list(
             SourceFile.objects.filter(
                 study=study, content=Content.SKELETON, outcome=Outcome.IMPORTED
