@@ -2,13 +2,15 @@
 
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
+from portal.handler import Handler
 from portal.middleware import limit_request_size
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
-http = limit_request_size(get_asgi_application())
+django.setup(set_prefix=False)
+http = limit_request_size(Handler())
 
 from portal.live.routing import sockets  # noqa: E402  (needs the apps loaded)
 
