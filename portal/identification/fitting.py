@@ -13,9 +13,10 @@ from portal.identification import limits
 from portal.identification.models import GaitModel
 from portal.identification.selectors import with_cycles
 from portal.identification.storage import store
+from portal.identification.templates import Loaded, Templates, by_recording
 from portal.jobs.runner import Run
 from portal.recordings.models import Recording
-from portal.recordings.selectors import gather_cycles
+from portal.recordings.selectors import cycles_of
 from portal.studies import files
 
 FEWEST_GROUPS = 20  # so that a few long walks cannot fill a sample
@@ -34,18 +35,18 @@ def knows_layout(estimator: Method, cycles: Sequence[Any]) -> bool:
 
 def fit(model: GaitModel) -> Method:
     """Fit it, and note on the row, unsaved, what it has seen."""
-    model.revision = model.study.revision
-    cycles, owners = gather_cycles(_learning_recordings(model))
-    if not cycles:
-        raise GaitError(f"The study has no {model.kind} recording with a cycle.")
-    walkers: Any = [one.walker_id if model.uses_labels else None for one in owners]
-    estimator = method(model.method, **model.parameters)
-    estimator.fit(cycles, walkers if any(walkers) else None, takes=[one.take for one in owners])
-    seen = set(owners) if estimator.learns or estimator.learned() else set()
-    model.learned_from = sorted(one.pk for one in seen)
-    model.labelled = sorted(one.pk for one in seen if one.walker_id and model.uses_labels)
-    model.cycle_count = len(cycles) if seen else 0
+    estimator, loaded = method(model.method, **model.parameters), _load(model)
+    estimator.fit(*_lessons(model, loaded))
+    _note_seen(model, estimator, loaded)
     return estimator
+
+
+def fit_with_templates(model: GaitModel) -> tuple[Method, Templates]:
+    """As `fit`, with the templates of what it learned from, which then cost little."""
+    estimator, loaded = method(model.method, **model.parameters), _load(model)
+    templates = estimator.fit_transform(*_lessons(model, loaded))
+    _note_seen(model, estimator, loaded)
+    return estimator, Templates.of(estimator, by_recording(loaded, templates))
 
 
 def fit_once(run: Run, model: GaitModel) -> Method:
@@ -60,6 +61,29 @@ def fit_once(run: Run, model: GaitModel) -> Method:
         model.file = store(run.study, data)
         model.save()
     return estimator
+
+
+def _load(model: GaitModel) -> list[Loaded]:
+    model.revision = model.study.revision
+    loaded = [(one, cycles) for one in _learning_recordings(model) if (cycles := cycles_of(one))]
+    if not loaded:
+        raise GaitError(f"The study has no {model.kind} recording with a cycle.")
+    return loaded
+
+
+def _lessons(model: GaitModel, loaded: list[Loaded]) -> tuple[list[Any], Any, list[int]]:
+    """The cycles, their walkers if it may know any, and their takes."""
+    owners = [one for one, cycles in loaded for _ in cycles]
+    walkers = [one.walker_id if model.uses_labels else None for one in owners]
+    cycles = [cycle for _, cycles in loaded for cycle in cycles]
+    return cycles, walkers if any(walkers) else None, [one.take for one in owners]
+
+
+def _note_seen(model: GaitModel, estimator: Method, loaded: list[Loaded]) -> None:
+    seen = loaded if estimator.learns or estimator.learned() else []
+    model.learned_from = [one.pk for one, _ in seen]
+    model.labelled = [one.pk for one, _ in seen if one.walker_id and model.uses_labels]
+    model.cycle_count = sum(len(cycles) for _, cycles in seen)
 
 
 def _learning_recordings(model: GaitModel) -> list[Recording]:

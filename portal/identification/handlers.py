@@ -13,7 +13,7 @@ from portal.identification.indexing import update_default, update_index
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.identification.selectors import default_index, with_cycles
 from portal.identification.storage import remove_unused_files, store
-from portal.identification.templates import explain_refusal, require_room, transform_each
+from portal.identification.templates import explain_refusal, transform_each
 from portal.jobs.runner import Run, handler
 from portal.studies import files
 
@@ -67,8 +67,7 @@ def extract(run: Run, extraction: int) -> dict[str, Any]:
     recordings = list(with_cycles(run.study, wanted.model.kind))
     total = sum(one.cycle_count for one in recordings)
     spans, templates = [], []
-    for one, cycles, each in transform_each(estimator, recordings, run.progress):
-        require_room(each[0], total)
+    for one, cycles, each in transform_each(estimator, recordings, run.progress, total):
         spans += [(one.pk, cycle.start, cycle.stop) for cycle in cycles]
         templates.append(each)
     if not templates:

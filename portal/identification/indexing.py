@@ -13,7 +13,7 @@ import numpy as np
 from gait_core.errors import GaitError
 from gait_core.methods import dump_model
 from portal.identification import clustering
-from portal.identification.fitting import fit, fitted, knows_layout
+from portal.identification.fitting import fit_with_templates, fitted, knows_layout
 from portal.identification.gallery import Gallery, calibrated, read_gallery
 from portal.identification.models import GaitModel, Index
 from portal.identification.selectors import default_index, in_batches, with_cycles
@@ -77,8 +77,8 @@ def _try_default(run: Run, kind: str) -> bool:
         estimator = fitted(model.file)
     else:
         model = GaitModel(study=study, kind=kind, method=DEFAULT_METHODS[kind], is_default=True)
-        estimator, earlier = fit(model), None
-        templates = listed_templates(estimator, listing, progress)
+        (estimator, learned), earlier = fit_with_templates(model), None
+        templates = listed_templates(estimator, listing, progress, learned)
 
     rows = listing.only(templates.ids)
     if before and earlier and before.revision is not None and len(templates) > RECLUSTERED:

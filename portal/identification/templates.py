@@ -1,7 +1,6 @@
 """Turn recordings into templates."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -56,6 +55,14 @@ class Templates:
     pooled: np.ndarray
     single: np.ndarray  # of its middle cycle alone, to learn how far one-cycle queries fall
 
+    @classmethod
+    def of(cls, estimator: Method, transformed: Iterable[Transformed]) -> "Templates":
+        rows = [
+            (one.pk, one.revision, estimator.pool(each), each[len(each) // 2].copy())
+            for one, _, each in transformed
+        ]
+        return cls(*map(np.array, zip(*rows, strict=True) if rows else [()] * 4))
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -77,30 +84,29 @@ def listed_templates(
         _, old, new = np.intersect1d(earlier.ids, listing.ids, True, return_indices=True)
         kept = earlier.part(old[earlier.revisions[old] == listing.revisions[new]])
         wanted = np.setdiff1d(wanted, kept.ids)
-    recordings, made = list(in_batches(with_cycles(listing.study, listing.kind), wanted)), []
-    for one, _, each in transform_each(estimator, recordings, progress):
-        require_room(each[0], 2 * len(listing.ids))
-        made.append((one.pk, one.revision, estimator.pool(each), each[len(each) // 2].copy()))
-    if not made:
+    recordings = list(in_batches(with_cycles(listing.study, listing.kind), wanted))
+    transformed = transform_each(estimator, recordings, progress, 2 * len(listing.ids))
+    if not (fresh := Templates.of(estimator, transformed)):
         return kept or explain_refusal(estimator, recordings)
-    fresh = Templates(*map(np.array, zip(*made, strict=True)))
     return kept.joined(fresh) if kept else fresh
 
 
 def transform_each(
-    estimator: Method, recordings: list[Recording], progress: Progress
+    estimator: Method, recordings: list[Recording], progress: Progress, kept_count: int
 ) -> Iterator[Transformed]:
-    """A recording that the model refuses, as for a joint that it lacks, is skipped."""
+    """For a caller who will keep `kept_count` templates, if there is room for so many."""
     done = 0
     for chunk in _chunks(recordings):
-        try:
-            yield from _transform(estimator, chunk)
-        except GaitError:
-            for alone in chunk:
-                with suppress(GaitError):
-                    yield from _transform(estimator, [alone])
+        for transformed in _transform(estimator, chunk):
+            _require_room(transformed[2][0], kept_count)
+            yield transformed
         done += len(chunk)
         progress(done / len(recordings))
+
+
+def by_recording(loaded: list[Loaded], templates: np.ndarray) -> list[Transformed]:
+    parts = np.split(templates, np.cumsum([len(cycles) for _, cycles in loaded])[:-1])
+    return [(*one, part) for one, part in zip(loaded, parts, strict=True)]
 
 
 def explain_refusal(estimator: Method, recordings: list[Recording]) -> NoReturn:
@@ -110,7 +116,7 @@ def explain_refusal(estimator: Method, recordings: list[Recording]) -> NoReturn:
     raise GaitError("The study has no recording with a cycle of the kind that this model takes.")
 
 
-def require_room(template: np.ndarray, count: int) -> None:
+def _require_room(template: np.ndarray, count: int) -> None:
     if template.nbytes * count > limits.TEMPLATE_BYTES:
         raise GaitError(
             f"This method's templates for the study would take over {limits.TEMPLATE_BYTES >> 30} "
@@ -133,6 +139,10 @@ def _chunks(recordings: Iterable[Recording]) -> Iterator[list[Loaded]]:
 
 
 def _transform(estimator: Method, chunk: list[Loaded]) -> list[Transformed]:
-    templates = estimator.transform([cycle for _, cycles in chunk for cycle in cycles])
-    parts = np.split(templates, np.cumsum([len(cycles) for _, cycles in chunk])[:-1])
-    return [(*loaded, part) for loaded, part in zip(chunk, parts, strict=True)]
+    """A recording that the model refuses, as for a joint that it lacks, is skipped."""
+    try:
+        templates = estimator.transform([cycle for _, cycles in chunk for cycle in cycles])
+    except GaitError:
+        alone = chunk if len(chunk) > 1 else []
+        return [transformed for one in alone for transformed in _transform(estimator, [one])]
+    return by_recording(chunk, templates)

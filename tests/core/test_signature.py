@@ -64,6 +64,15 @@ def test_walkers_takes_or_both_teach_it_to_tell_new_walkers_apart(labelled):
     assert gait_core.separability(model.transform(cycles), walkers, takes).eer < 0.02
 
 
+def test_fit_transform_gives_what_fit_and_then_transform_give():
+    cycles, _, takes = study(range(3))
+    model = gait_core.method("signature")
+
+    at_once = model.fit_transform(cycles, takes=takes)
+
+    np.testing.assert_allclose(at_once, model.transform(cycles), atol=1e-5)
+
+
 def test_a_template_is_a_unit_vector_of_its_own_cycle_alone(model):
     cycles = [*walk(0, 0), *map(lower_body, walk(1, 0))]
     templates = model.transform(cycles)

@@ -57,52 +57,27 @@ class Signature(Method):
         walkers: ArrayLike | None = None,
         takes: ArrayLike | None = None,
     ) -> Self:
-        self.__dict__.pop("_explaining", None)
-        self.check_parameters()
-        batch = Batch.of(cycles)
-        walker_of, take_of = label_codes(walkers, len(batch)), take_codes(takes, len(batch))
-        classes = np.where(walker_of < 0, len(batch) + take_of, walker_of)
-        rows = _learning_rows(batch, classes)
-        classes, labelled = label_codes(classes[rows]), walker_of[rows] >= 0
-
-        sample = [batch[row] for row in rows.tolist()]
-        self.centres_, self.spreads_, one_build = channel_scales(sample)
-        features = self._fit_features(sample, classes)
-        grouping = Grouping(
-            classes,
-            joint_codes(classes, take_of[rows]),
-            float(labelled.mean()),
-            one_build and not labelled.any(),
-        )
-        fitted = discriminants(features, grouping, self.size)
-
-        # A linear map leaves short clips confused, as it cannot allow for the phase of the stride.
-        # Likeness to anchors can; they cost on new walkers, so there is one for each confusion.
-        templates = fitted.templates(features)
-        nearest = (templates @ unit_rows(class_means(templates, classes)).T).argmax(axis=1)
-        confused = min(int((labelled & (nearest != classes)).sum()), _MOST_ANCHORS)
-        self.anchor_projection_ = fitted.projection
-        self.anchors_ = templates[:confused, :-1].copy()
-        likeness = self._likeness(features)
-        self.mean_likeness_ = likeness.mean(axis=0)
-        if confused:
-            features = np.hstack([features, likeness - self.mean_likeness_])
-            fitted = discriminants(features, grouping, self.size)
-        self.projection_, self.offset_ = fitted.projection, fitted.offset
+        self._learn(Batch.of(cycles), walkers, takes)
         return self
+
+    def fit_transform(
+        self,
+        cycles: Sequence[Cycle],
+        walkers: ArrayLike | None = None,
+        takes: ArrayLike | None = None,
+    ) -> np.ndarray:
+        rows, described = self._learn(batch := Batch.of(cycles), walkers, takes)
+        if len(rows) < len(batch):
+            return self.transform(batch)
+        return self._templates(batch, described[np.argsort(rows)])
 
     def transform(self, cycles: Sequence[Cycle]) -> np.ndarray:
         self._require_fitted()
         cycles = Batch.of(cycles)
-        fitted, parts = Discriminants(self.projection_, self.offset_), []
-        for start in range(0, len(cycles), _BATCH):
-            batch = cycles[start : start + _BATCH]
-            features = describe(batch, self.centres_, self.spreads_).compress(self.known_, axis=1)
-            features -= self.mean_ + view_terms(batch) @ self.view_bias_
-            self._fill_missing(features)
-            likeness = self._likeness(features) - self.mean_likeness_
-            parts.append(fitted.templates(np.hstack([features, likeness])))
-        return np.concatenate(parts)
+        batches = (cycles[start : start + _BATCH] for start in range(0, len(cycles), _BATCH))
+        return np.concatenate(
+            [self._templates(one, describe(one, self.centres_, self.spreads_)) for one in batches]
+        )
 
     def pool(self, templates: np.ndarray) -> np.ndarray:
         return unit_rows(templates.mean(axis=0))
@@ -137,11 +112,58 @@ class Signature(Method):
         inverse = pattern @ np.linalg.pinv(projection.T @ pattern, rtol=1e-13)
         return projection, inverse, shares / shares.sum()
 
-    def _fit_features(self, cycles: list[Cycle], classes: np.ndarray) -> np.ndarray:
+    def _learn(
+        self, batch: Batch, walkers: ArrayLike | None, takes: ArrayLike | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Fit, and return the rows that it learned from, with their descriptions."""
+        self.__dict__.pop("_explaining", None)
+        self.check_parameters()
+        walker_of, take_of = label_codes(walkers, len(batch)), take_codes(takes, len(batch))
+        classes = np.where(walker_of < 0, len(batch) + take_of, walker_of)
+        rows = _learning_rows(batch, classes)
+        classes, labelled = label_codes(classes[rows]), walker_of[rows] >= 0
+
+        sample = [batch[row] for row in rows.tolist()]
+        self.centres_, self.spreads_, one_build = channel_scales(sample)
+        described = describe(sample, self.centres_, self.spreads_)
+        features = self._fit_features(sample, described, classes)
+        grouping = Grouping(
+            classes,
+            joint_codes(classes, take_of[rows]),
+            float(labelled.mean()),
+            one_build and not labelled.any(),
+        )
+        fitted = discriminants(features, grouping, self.size)
+
+        # A linear map leaves short clips confused, as it cannot allow for the phase of the stride.
+        # Likeness to anchors can; they cost on new walkers, so there is one for each confusion.
+        templates = fitted.templates(features)
+        nearest = (templates @ unit_rows(class_means(templates, classes)).T).argmax(axis=1)
+        confused = min(int((labelled & (nearest != classes)).sum()), _MOST_ANCHORS)
+        self.anchor_projection_ = fitted.projection
+        self.anchors_ = templates[:confused, :-1].copy()
+        likeness = self._likeness(features)
+        self.mean_likeness_ = likeness.mean(axis=0)
+        if confused:
+            features = np.hstack([features, likeness - self.mean_likeness_])
+            fitted = discriminants(features, grouping, self.size)
+        self.projection_, self.offset_ = fitted.projection, fitted.offset
+        return rows, described
+
+    def _templates(self, cycles: Sequence[Cycle], described: np.ndarray) -> np.ndarray:
+        features = described.compress(self.known_, axis=1)
+        features -= self.mean_ + view_terms(cycles) @ self.view_bias_
+        self._fill_missing(features)
+        likeness = self._likeness(features) - self.mean_likeness_
+        fitted = Discriminants(self.projection_, self.offset_)
+        return fitted.templates(np.hstack([features, likeness]))
+
+    def _fit_features(
+        self, cycles: list[Cycle], features: np.ndarray, classes: np.ndarray
+    ) -> np.ndarray:
         """Learn the sensor's bias, and return centred features without it."""
         self.layouts_ = [list(joints) for joints in sorted({c.skeleton.joints for c in cycles})]
         self.mirrors_ = bool(seen_from_right(cycles).any())
-        features = describe(cycles, self.centres_, self.spreads_)
         self.known_ = np.isfinite(features).any(axis=0)
         if not self.known_.any():
             raise GaitError("these cycles have no body segment to measure")
