@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from portal.jobs.models import Queue, Worker
 from portal.jobs.reaper import SILENCE
+from portal.jobs.threads import ONE_THREAD
 
 INTERVAL_S = 1
-THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
 
 
 class WorkerProcess:
@@ -25,12 +25,7 @@ class WorkerProcess:
         self.start()
 
     def start(self) -> None:
-        # One thread each: workers are the parallelism, and results do not depend on their number.
-        environment = {
-            **os.environ,
-            **dict.fromkeys(THREAD_VARIABLES, "1"),
-            "CELERY_SKIP_CHECKS": "1",
-        }
+        environment = {**os.environ, **ONE_THREAD, "CELERY_SKIP_CHECKS": "1"}
         command = [sys.executable, "-P", "-m", "portal.jobs.worker", str(os.getpid()), *self.queues]
         self.process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL)
         self.seen_at = timezone.now()

@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from gait_core.errors import GaitError, ReadError
-from gait_core.motion import Overrides
 from portal.jobs.models import Job, Queue
 from portal.jobs.runner import Run
 from portal.jobs.services import enqueue
 from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
 from portal.recordings.models import Exemplar, Recording
+from portal.recordings.reading import Reading
 from portal.recordings.selectors import exemplar_of
 from portal.recordings.services import body_name, store_analysis
 from portal.recordings.takes import join_look_alikes
@@ -82,7 +82,7 @@ def _recompute_one(run: Run, recording_id: int, changes: dict[str, Any], exempla
     if not (recording := row.select_related("source").first()):
         return True
     overrides = {k: v for k, v in (recording.overrides | changes).items() if v is not None}
-    analysis = _analyse(recording, Overrides(**overrides), exemplar)
+    analysis = _analyse(recording, overrides, exemplar)
     with run.saving():
         if not (current := row.filter(revision=recording.revision).first()):
             return False
@@ -93,10 +93,13 @@ def _recompute_one(run: Run, recording_id: int, changes: dict[str, Any], exempla
     return True
 
 
-def _analyse(recording: Recording, overrides: Overrides, exemplar: Any) -> Analysis:
-    kind, source = of_kind(recording.kind), recording.source
-    bodies = kind.read(source, files.read(source.original), overrides)
+def _analyse(recording: Recording, overrides: dict[str, Any], exemplar: Any) -> Analysis:
+    source = recording.source
+    asf = files.read(source.skeleton.original) if source.skeleton else None
+    data = files.read(source.original)
+    reading = Reading(recording.kind, source.path, data, asf, overrides, exemplar=exemplar)
+    bodies, _ = reading.analyse_safely()
     for body in bodies:
         if len(bodies) == 1 or body_name(body.body) == recording.body:
-            return kind.analyse(body, exemplar)
+            return body
     raise ReadError(source.path, "read that way, its file no longer holds this body")

@@ -1,4 +1,7 @@
-"""One module a kind of recording. All have the same public functions."""
+"""One module a kind of recording. All have the same public functions.
+
+None imports a model, so a process that only reads files need not start Django.
+"""
 
 from importlib import import_module
 from types import ModuleType

@@ -1,10 +1,12 @@
 """Silhouette recordings: read from a zip of their images, stored as a compressed NPZ."""
 
+from __future__ import annotations
+
 import zipfile
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,8 +17,10 @@ from gait_core.silhouettes import LABELS, PALETTE, SilhouetteCycle, Silhouettes
 from gait_core.silhouettes.rendering import render_frames
 from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
-from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
+
+if TYPE_CHECKING:
+    from portal.recordings.models import Recording
 
 NO_CYCLES = (
     "No pass shows the legs for a whole stride at a walking pace. If one should, check the frame "
@@ -24,10 +28,10 @@ NO_CYCLES = (
 )
 
 
-def read(source: SourceFile, data: bytes, overrides: Overrides) -> list[Silhouettes]:
+def read(path: str, data: bytes, skeleton: None, overrides: Overrides) -> list[Silhouettes]:
     with zipfile.ZipFile(BytesIO(data)) as archive:
-        images = {f"{source.path}/{name}": archive.read(name) for name in archive.namelist()}
-    return [silhouettes.read_silhouettes(source.path, images, overrides.fps)]
+        images = {f"{path}/{name}": archive.read(name) for name in archive.namelist()}
+    return [silhouettes.read_silhouettes(path, images, overrides.fps)]
 
 
 def analyse(sequence: Silhouettes, exemplar: Any = None) -> Analysis:
@@ -38,7 +42,7 @@ def analyse(sequence: Silhouettes, exemplar: Any = None) -> Analysis:
     }
     np.savez_compressed(data := BytesIO(), **arrays)
     return Analysis(
-        kind=Recording.Kind.SILHOUETTE,
+        kind="silhouette",
         body="",
         fps=sequence.fps,
         frame_count=sequence.frame_count,
@@ -63,7 +67,7 @@ def describe_gait(recording: Recording) -> dict[str, Any]:
 
 def describe_sheet(recording: Recording, start: int, stop: int) -> dict[str, Any]:
     """Those frames of a recording of either kind, as one image."""
-    if recording.kind == Recording.Kind.SILHOUETTE:
+    if recording.kind == recording.Kind.SILHOUETTE:
         sequence = load_frames(recording)
         labels, derived, merged = sequence.labels[start:stop], sequence.derived, sequence.derived
     else:

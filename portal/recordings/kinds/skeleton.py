@@ -1,9 +1,10 @@
 """Skeleton recordings, stored so that a window of frames is read without the rest."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,19 +14,17 @@ from gait_core.cycles import Cycle, FootEvent
 from gait_core.motion import Motion, Note, Overrides
 from gait_core.reading import read_bytes
 from gait_core.skeletons import LANDMARKS, Skeleton
-from portal.recordings.isolation import isolated
 from portal.recordings.kinds.analysis import Analysis
-from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
+
+if TYPE_CHECKING:
+    from portal.recordings.models import Recording
 
 UNLIKE_EXEMPLAR = "It is too unlike the study's exemplar cycle."
 
 
-def read(source: SourceFile, data: bytes, overrides: Overrides) -> list[Motion]:
-    asf = files.read(source.skeleton.original) if source.skeleton else None
-    reading = partial(read_bytes, source.path, data, skeleton=asf, overrides=overrides)
-    is_text = b"\0" not in data[:512]  # any other file may reach the native C3D reader
-    return reading() if is_text or data.startswith(b"PK") else isolated(reading, source.path)
+def read(path: str, data: bytes, skeleton: bytes | None, overrides: Overrides) -> list[Motion]:
+    return read_bytes(path, data, skeleton=skeleton, overrides=overrides)
 
 
 def analyse(motion: Motion, exemplar: tuple[Cycle, float | None] | None = None) -> Analysis:
@@ -47,7 +46,7 @@ def analyse(motion: Motion, exemplar: tuple[Cycle, float | None] | None = None) 
     }
     fingerprint = gait.walk_fingerprint(motion)
     return Analysis(
-        kind=Recording.Kind.SKELETON,
+        kind="skeleton",
         body=motion.body,
         fps=motion.fps,
         frame_count=motion.frame_count,

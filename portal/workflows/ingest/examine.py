@@ -2,20 +2,23 @@
 
 import hashlib
 import logging
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.text import capfirst
 
 from gait_core.errors import MissingSkeletonError, ReadError
-from gait_core.motion import Overrides
 from gait_core.reading import choose_skeleton
 from portal.limits import LABEL_LENGTH
-from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
 from portal.recordings.models import Recording, SourceFile, Upload
+from portal.recordings.reading import Analysed, Reading
 from portal.recordings.selectors import exemplar_of, saved_mappings
 from portal.recordings.services import printable
+from portal.recordings.sharing import read_each
+from portal.studies import files
 from portal.workflows.ingest.accept import Options
 from portal.workflows.ingest.listing import Entry
 
@@ -86,19 +89,12 @@ class Examiner:
         )
 
     def examine(self, file: Examined) -> Examined:
-        source = file.source
-        if source.content == Content.SKELETON:
-            return file.ending(Outcome.IMPORTED, "The skeleton for its AMC files.")
-        try:
-            file.bodies = self._analyse(file)
-        except ReadError as error:
-            return file.failing(error)
-        except OSError:
-            raise  # the server's trouble, not the file's
-        except Exception as error:  # a bug that one file meets must cost no other
-            logger.exception("Upload %s, file %s", source.upload_id, source.position)
-            return file.ending(Outcome.FAILED, f"An unexpected {type(error).__name__} in reading.")
-        return file.ending(Outcome.IMPORTED)
+        [examined] = self.examine_each([file], 1)
+        return examined
+
+    def examine_each(self, fetched: Iterable[Examined], count: int) -> Iterator[Examined]:
+        for file, read in read_each(((file, self._reading(file)) for file in fetched), count):
+            yield _concluded(file, read) if read else file
 
     def skeleton_for(self, source: SourceFile) -> SourceFile | None:
         """One of the same upload, else of an earlier or later one that names no other walker."""
@@ -112,14 +108,34 @@ class Examiner:
                 return by_path[path]
         return None
 
-    def _analyse(self, file: Examined) -> list[Analysis]:
+    def _reading(self, file: Examined) -> Reading | None:
+        """None for a file that has its outcome without one."""
         source = file.source
-        is_images = source.content == Content.IMAGES
-        kind = of_kind(Recording.Kind.SILHOUETTE if is_images else Recording.Kind.SKELETON)
+        if source.content == Content.SKELETON and not source.outcome:
+            file.ending(Outcome.IMPORTED, "The skeleton for its AMC files.")
+        if source.outcome not in ("", Outcome.WAITING):
+            return None
         source.skeleton = self.skeleton_for(source)
-        file.overrides = {"fps": source.fps} if source.fps else {}
-        bodies = kind.read(source, file.data, Overrides(**file.overrides))
-        if not is_images and (mapping := self.mappings.get(frozenset(bodies[0].joints))):
-            file.overrides["mapping"] = mapping
-            bodies = kind.read(source, file.data, Overrides(**file.overrides))
-        return [kind.analyse(body, self.exemplar) for body in bodies]
+        is_images = source.content == Content.IMAGES
+        return Reading(
+            Recording.Kind.SILHOUETTE.value if is_images else Recording.Kind.SKELETON.value,
+            source.path,
+            file.data,
+            files.read(source.skeleton.original) if source.skeleton else None,
+            {"fps": source.fps} if source.fps else {},
+            self.mappings,
+            self.exemplar,
+        )
+
+
+def _concluded(file: Examined, read: Future[Analysed]) -> Examined:
+    try:
+        file.bodies, file.overrides = read.result()
+    except ReadError as error:
+        return file.failing(error)
+    except OSError:
+        raise  # the server's trouble, not the file's
+    except Exception as error:  # a bug that one file meets must cost no other
+        logger.exception("Upload %s, file %s", file.source.upload_id, file.source.position)
+        return file.ending(Outcome.FAILED, f"An unexpected {type(error).__name__} in reading.")
+    return file.ending(Outcome.IMPORTED)

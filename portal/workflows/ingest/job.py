@@ -57,18 +57,17 @@ def _import_entries(run: Run, upload: Upload) -> None:
         entries = list_entries(given, archives)
         run.log(f"{len(entries) - len(done):,} files to read.")
         for of_skeletons in (True, False):
-            examiner = Examiner(upload)
-            fetches = (
+            fetches = [
                 (entry.size, partial(fetch, entry, position, upload, options))
                 for position, entry in enumerate(entries)
                 if position not in done and (entry.content == Content.SKELETON) == of_skeletons
-            )
-            examined = (
-                file if file.source.outcome else examiner.examine(file)
+            ]
+            fetched = (
+                file
                 for file in _read_ahead(fetches)
                 if not upload.bars(file.source.position, file.source.walker_label)
             )
-            for batch in _in_batches(examined):
+            for batch in _in_batches(Examiner(upload).examine_each(fetched, len(fetches))):
                 with run.saving():
                     save_new(run.study, batch)
                 # Only a head start for the flush at the end, which is the one that must succeed.

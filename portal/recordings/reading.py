@@ -1,0 +1,43 @@
+"""From a file's bytes to its analysed bodies. It asks no database, so any process may do it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gait_core.motion import Overrides
+from portal.recordings.isolation import isolated
+from portal.recordings.kinds import of_kind
+from portal.recordings.kinds.analysis import Analysis
+
+Analysed = tuple[list[Analysis], dict[str, Any]]  # with the overrides that they were read by
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: str
+    path: str
+    data: bytes
+    skeleton: bytes | None = None  # the ASF of an AMC
+    overrides: dict[str, Any] = field(default_factory=dict)
+    mappings: Mapping[frozenset[str], Any] = field(default_factory=dict)  # the study's, by joints
+    exemplar: Any = None
+
+    def bodies(self) -> tuple[list[Any], dict[str, Any]]:
+        """Only a first reading shows its joints, and so whether a saved mapping applies."""
+        bodies, overrides = self._read(self.overrides), self.overrides
+        if mapping := self.mappings.get(frozenset(getattr(bodies[0], "joints", ()))):
+            overrides = overrides | {"mapping": mapping}
+            bodies = self._read(overrides)
+        return bodies, overrides
+
+    def analyse(self) -> Analysed:
+        bodies, overrides = self.bodies()
+        return [of_kind(self.kind).analyse(body, self.exemplar) for body in bodies], overrides
+
+    def analyse_safely(self) -> Analysed:
+        """Any file but text or a zip may reach the native C3D reader, and crash it."""
+        is_safe = b"\0" not in self.data[:512] or self.data.startswith(b"PK")
+        return self.analyse() if is_safe else isolated(self.analyse, self.path)
+
+    def _read(self, overrides: dict[str, Any]) -> list[Any]:
+        return of_kind(self.kind).read(self.path, self.data, self.skeleton, Overrides(**overrides))
