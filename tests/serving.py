@@ -102,5 +102,9 @@ class Portal:
         assert ended["state"] == "succeeded", f"{ended}\n{self.log.read_text()}"
         return ended
 
+    def settle(self):
+        """Wait for every job."""
+        wait_for(lambda: all(job["finished_at"] for job in self.results("jobs/")), 900, 0.1)
+
     def results(self, path, **query):
         return self.api.get(path, params={"page_size": 1000, **query}).json()["results"]

@@ -2,83 +2,56 @@
 
 import argparse
 import multiprocessing
-import pkgutil
-import threading
-import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
 
-import psutil
-
-from tests.benchmarks.harness import CASES
+from tests.benchmarks.measuring import load_cases, measure_case
 
 COLUMNS = ("Feature", "Size", "Time", "Peak MB", "Growth: time, memory", "Peer", "Times as fast")
 
 
-def load_cases():
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if module.name.startswith("bench_"):
-            import_module(f"tests.benchmarks.{module.name}")
+def shown(seconds):
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
-def best_seconds(run):
-    """The best of up to five runs. A first run, which may compile, counts only if it is long."""
-    times = []
-    while len(times) < 5 and (sum(times) < 1 or (len(times) == 1 and times[0] < 8)):
-        started = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - started)
-    return min(times)
+def cells(by_scale):
+    first, last = by_scale[0], by_scale[-1]
+    growth = f"{last.seconds / first.seconds:.1f}, {last.peak_mb / first.peak_mb:.1f}"
+    ratios = (f"{one.ratio:.3g}" if one.ratio else "not run" for one in by_scale)
+    return (
+        first.name,
+        "; ".join(dict.fromkeys(one.size for one in by_scale)),
+        "; ".join(shown(one.seconds) for one in by_scale),
+        "; ".join(f"{one.peak_mb:.0f}" for one in by_scale),
+        growth if len(by_scale) > 1 else "",
+        first.peer_name or last.peer_name,
+        "; ".join(ratios) if any(one.ratio for one in by_scale) else "",
+    )
 
 
-def watch_memory(samples, done):
-    me = psutil.Process()
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            samples.append(sum(p.memory_info().rss for p in [me, *me.children(recursive=True)]))
-        if done.wait(0.1):
-            return
-
-
-def measure(name, scale):
-    load_cases()
-    with CASES[name](scale) as work:
-        samples, done = [], threading.Event()
-        watcher = threading.Thread(target=watch_memory, args=(samples, done), daemon=True)
-        watcher.start()
-        seconds = best_seconds(work.run)
-        done.set()
-        watcher.join()
-        ratio = f"{best_seconds(work.peer) * work.peer_times / seconds:.2f}" if work.peer else ""
-    return work.size, seconds, max(samples) / 1e6, work.peer_name, ratio
-
-
-def print_row(*cells):
+def print_row(cells):
     print("|", " | ".join(cells), "|", flush=True)
+
+
+def in_own_process(name, scale):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure_case, name, scale).result()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the cases whose name holds one of these")
     parser.add_argument("--scales", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--list", action="store_true", help="only name the cases")
     arguments = parser.parse_args()
-    load_cases()
-    print_row(*COLUMNS)
-    print_row(*["---"] * len(COLUMNS))
-    for name in CASES:
-        if arguments.words and not any(word in name for word in arguments.words):
-            continue
-        first = None
-        for scale in arguments.scales:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                measured = process.submit(import_module(__spec__.name).measure, name, scale)
-                size, seconds, peak_mb, *peer = measured.result()
-            growth = f"{seconds / first[0]:.1f}, {peak_mb / first[1]:.1f}" if first else ""
-            first = first or (seconds, peak_mb)
-            shown = f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
-            print_row(name, size, shown, f"{peak_mb:.0f}", growth, *peer)
+    names = [name for name in load_cases() if any(word in name for word in arguments.words or [""])]
+    if arguments.list:
+        return print(*names, sep="\n")
+    print_row(COLUMNS)
+    print_row(["---"] * len(COLUMNS))
+    for name in names:
+        measured = [in_own_process(name, scale) for scale in arguments.scales]
+        for by_scale in zip(*measured, strict=True):
+            print_row(cells(by_scale))
 
 
 if __name__ == "__main__":

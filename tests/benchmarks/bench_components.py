@@ -1,7 +1,6 @@
 import numpy as np
 
 from gait_core.cycles import detect_cycles
-from gait_core.experiments import Dataset, Evaluation, Request, Walk
 from gait_core.methods import method
 from gait_core.silhouettes import detect_silhouette_cycles, read_silhouettes
 from gait_core.silhouettes.rendering import as_silhouette_cycle
@@ -56,10 +55,3 @@ def all_pairs(scale):
 
     np.testing.assert_allclose(packed(), plain(), atol=1e-6)
     yield Work(packed, f"{len(cycles) ** 2:,} pairs", plain, "NumPy on boolean masks")
-
-
-@case("Components experiment")
-def experiment(scale):
-    walks = synthetic_walks(8 * scale, 4)
-    data = Dataset.of({Walk(key, str(key[0]), len(found)): found for key, found in walks.items()})
-    yield Work(lambda: Evaluation(Request("components"), data).rows(), f"{len(walks)} walks")

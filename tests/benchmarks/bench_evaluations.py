@@ -1,6 +1,5 @@
-"""Evaluations on a real portal that holds KGBD's first 64 walkers. Repeats do the scaling."""
+"""Evaluations, fits and extractions on a real portal."""
 
-from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 from itertools import count
@@ -9,131 +8,101 @@ import numpy as np
 
 import gait_core
 from gait_core.experiments import Dataset, Evaluation, Request
-from tests.benchmarks.bench_lab import kgbd, scikit_learn_scores
-from tests.benchmarks.bench_portal import running_portal
-from tests.benchmarks.harness import Work, case, data_zip
-from tests.browser.driving import session_of
+from gait_core.methods import METHODS
+from tests.benchmarks.bench_importing import real_zip
+from tests.benchmarks.bench_lab import (
+    experiment_requests,
+    kgbd,
+    run_experiment,
+    scikit_learn_scores,
+    synthetic,
+)
+from tests.benchmarks.harness import Work, case
+from tests.benchmarks.portals import imported, running_portal
+from tests.large_studies import browser
 from tests.serving import wait_for
-from tests.walks import walk_files
+from tests.walks import walk_files, zipped
+
+IN_PYTHON = "the same in Python"
 
 
-@contextmanager
-def kgbd_portal(workers=2):
-    with running_portal("--workers", str(workers)) as portal:
-        portal.study = portal.new_study()
-        data = data_zip("kgbd-001-064").read_bytes()
-        portal.finished(portal.upload(portal.study, {"kgbd.zip": data}))
-        yield portal
+def launch(portal, study, **request):
+    return portal.api.post("evaluations/", json={"study": study, **request}).raise_for_status()
 
 
-def launch(portal, **request):
-    response = portal.api.post("evaluations/", json={"study": portal.study, **request})
-    assert response.status_code == 202, response.text
-    return response.json()
-
-
-def evaluate(portal, **request):
-    launched = launch(portal, **request)
+def evaluate(portal, study, interval_s=0.05, **request):
+    launched = launch(portal, study, **request).json()
     job = f"jobs/{launched['job']}/"
-    # Asked seldom, so that the web process takes no core from the workers.
-    wait_for(lambda: portal.api.get(job).json()["finished_at"], 3600, interval_s=0.25)
+    wait_for(lambda: portal.api.get(job).json()["finished_at"], 3600, interval_s)
     portal.finished(launched["job"])
     return portal.api.get(f"evaluations/{launched['id']}/").json()
 
 
-def suite(scale):
-    return {"experiment": "paper-suite", "repeats": 1 + scale // 10}
+@case("Each experiment, each method's templates, and one's own", "REST")
+def synthetic_study(scale):
+    data, names = synthetic(walkers := 6 * scale), map(str, count())
+    size = f"{len(data.cycles):,} cycles"
+    with running_portal() as portal:
+        study = imported(portal, {"walks.zip": zipped(walk_files(walkers, 4, 11))})
+        for request in experiment_requests():
+            run = partial(evaluate, portal, study, **request)
+            peer, name = partial(run_experiment, request, walkers), request["experiment"]
+            yield Work(run, size, peer, IN_PYTHON, name=f"Experiment `{name}` (REST)")
+
+        def extract(method):
+            started = portal.api.post("extractions/", json={"study": study, "method": method})
+            portal.finished(started.raise_for_status().json()["job"])
+
+        for method in METHODS:
+            yield Work(partial(extract, method), size, name=f"`{method}`: fit and extract (REST)")
+
+        cycles = np.load(BytesIO(portal.api.get(f"studies/{study}/cycles/").content))
+        templates = np.random.default_rng(0).random((len(cycles["start"]), 256))
+        np.savetxt(table := BytesIO(), templates, "%.6f", ",")
+
+        def score_own():
+            body = {"study": study, "name": next(names)}
+            portal.api.post("own-methods/", data=body, files={"file": table.getvalue()})
+            evaluate(portal, study, methods=[body["name"]])
+
+        yield Work(score_own, size, name="Upload and score one's own templates (REST)")
 
 
-def one_cell():
-    """The templates and walkers of `mmc` at (9, 55)."""
+def scoring_peer():
+    """scikit-learn's scores for `mmc` at (9, 55), which a suite needs once a cell."""
     data = Dataset.of(kgbd())
     first = data.rows_of(data.labels[9:])[0]
     model = gait_core.method("mmc").fit(data.cycles[:first], data.walkers[:first])
-    return model.transform(data.cycles[first:]), data.walkers[first:]
+    templates, walkers = model.transform(data.cycles[first:]), data.walkers[first:]
+    return {
+        "peer": partial(scikit_learn_scores, templates, walkers),
+        "peer_name": "scikit-learn scoring one (9, 55) cell, times the cells",
+        "peer_times": sum(map(len, Evaluation(Request("paper-suite"), data).plan())),
+    }
 
 
-@case("paper suite", "REST")
+@case("The paper suite on KGBD", "REST")
 def paper_suite(scale):
-    cells = sum(map(len, Evaluation(Request(**suite(scale)), Dataset.of(kgbd())).plan()))
-    with kgbd_portal() as portal:
-        yield Work(
-            partial(evaluate, portal, **suite(scale)),
-            f"{cells} cells",
-            partial(scikit_learn_scores, *one_cell()),
-            "scikit-learn scoring one (9, 55) cell, times the cells",
-            peer_times=cells,
-        )
+    files, results = {"kgbd.zip": real_zip("kgbd-001-064", scale)}, {}
 
+    def suite(portal, study):
+        # Asked seldom, so that the web process takes no core from the workers.
+        results[portal] = evaluate(portal, study, 0.25, experiment="paper-suite")["results"]
 
-@case("paper suite on two workers", "REST")
-def two_workers(scale):
-    results = {}
+    with running_portal(2) as two:
+        study = imported(two, files)
+        size = f"{len(two.results('walkers/', study=study))} walkers"
+        on_two = partial(suite, two, study)
+        yield Work(on_two, size, **scoring_peer() if scale >= 10 else {})
+        with running_portal(1) as one:
+            on_one = partial(suite, one, imported(one, files))
+            yield Work(on_two, size, on_one, "one worker", name="The same, on two workers (REST)")
+        assert results[one] == results[two]
 
-    def run(portal):
-        results[portal] = evaluate(portal, **suite(scale))["results"]
-
-    with kgbd_portal(1) as one, kgbd_portal(2) as two:
-        size = f"{suite(scale)['repeats']} x the suite"
-        yield Work(partial(run, two), size, partial(run, one), "one worker")
-    assert results[one] == results[two]
-
-
-@contextmanager
-def busy_portal():
-    """Both workers stay in a suite for as long as this is open."""
-    with kgbd_portal() as portal:
-        launched = launch(portal, experiment="paper-suite", repeats=10)
-        wait_for(lambda: portal.api.get(f"jobs/{launched['job']}/").json()["progress"] > 0.05, 900)
-        yield portal, launched["id"]
-        assert portal.api.get(f"jobs/{launched['job']}/").json()["state"] == "running"
-
-
-@case("import during the paper suite", "REST")
-def import_meanwhile(scale):
-    files = walk_files(scale, 5)
-    with busy_portal() as (portal, _):
-        yield Work(
-            lambda: portal.finished(portal.upload(portal.new_study(), files)), f"{len(files)} walks"
-        )
-
-
-@case("results during the paper suite", "page")
-def page_meanwhile(scale):
-    with busy_portal() as (portal, evaluation):
-        session = session_of(portal, "owner")
-        portal.api.cookies.set(session["name"], session["value"])
-
-        def run():
-            for _ in range(scale):
-                portal.api.get(f"{portal.url}/evaluations/{evaluation}/").raise_for_status()
-
-        yield Work(run, f"{scale} x the comparison's page")
-
-
-@case("comparison of mmc", "REST")
-def comparison(scale):
-    with kgbd_portal() as portal:
-        yield Work(
-            partial(evaluate, portal, methods=["mmc"], repeats=5 * scale),
-            f"{5 * scale} repeats",
-            partial(scikit_learn_scores, *one_cell()),
-            "scikit-learn scoring one (9, 55) cell, times the cells",
-            peer_times=5 * scale,
-        )
-
-
-@case("upload and score one's own templates", "REST")
-def own_templates(scale):
-    with kgbd_portal() as portal:
-        cycles = np.load(BytesIO(portal.api.get(f"studies/{portal.study}/cycles/").content))
-        templates = np.random.default_rng(0).random((len(cycles["start"]), 64 * scale))
-        np.savetxt(table := BytesIO(), templates, "%.6f", ",")
-        names = map(str, count())
-
-        def run():
-            body = {"study": portal.study, "name": next(names)}
-            portal.api.post("own-methods/", data=body, files={"file": table.getvalue()})
-            evaluate(portal, methods=[body["name"]])
-
-        yield Work(run, f"{len(table.getvalue()) / 1e6:.1f} MB of CSV")
+        busy, client = launch(two, study, experiment="paper-suite", repeats=30), browser(two)
+        job, page = f"jobs/{busy.json()['job']}/", f"/evaluations/{busy.json()['id']}/"
+        wait_for(lambda: two.api.get(job).json()["progress"] > 0.01, 900)
+        walks = walk_files(1, 5)
+        yield Work(partial(imported, two, walks), size, name="Import five walks meanwhile (REST)")
+        yield Work(lambda: client.get(page).raise_for_status(), size, name="Its page meanwhile")
+        assert two.api.get(job).json()["state"] == "running"

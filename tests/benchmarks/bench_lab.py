@@ -9,8 +9,8 @@ from sklearn import metrics
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import gait_core
-from gait_core.experiments import Dataset, Evaluation, Request
-from gait_core.experiments.base import COSTLY_METHODS, PAPER_METHODS
+from gait_core.experiments import EXPERIMENTS, Dataset, Evaluation, Request
+from gait_core.methods import METHODS
 from gait_core.signals.dtw import dtw_distances
 from tests.benchmarks.harness import Work, case, unpacked
 from tests.studies import folder_walks, synthetic_walks
@@ -68,22 +68,35 @@ def fit_mmc(scale):
     )
 
 
-def fit_and_search(names, scale):
+@case("Each method's fit and distances")
+def methods(scale):
     data = synthetic(10 * scale)
 
-    def run():
-        for name in names:
-            model = gait_core.method(name).fit(data.cycles, data.walkers)
-            model.distances(data.cycles[:50], data.cycles)
+    def run(name):
+        model = gait_core.method(name).fit(data.cycles, data.walkers)
+        model.distances(data.cycles[:50], data.cycles)
 
-    yield Work(run, f"{len(data.cycles):,} cycles, 50 probes")
-
-
-case("fit and distances: the paper's ten methods")(partial(fit_and_search, PAPER_METHODS))
-case("fit and distances: the five costly methods")(partial(fit_and_search, COSTLY_METHODS))
+    for name in METHODS:
+        title = f"`{name}`: fit, and distances from 50 probes (Python)"
+        yield Work(partial(run, name), f"{len(data.cycles):,} cycles", name=title)
 
 
-@case("the paper's five experiments, on mmc and preis")
+def experiment_requests():
+    """A learning method and a geometric one, where the experiment allows a choice."""
+    methods = {"components": [], "short-clips": ["raw"], "missing-joints": ["mmc"]}
+    return [
+        {"experiment": name, "methods": methods.get(name, ["mmc", "preis"])} for name in EXPERIMENTS
+    ]
+
+
+def run_experiment(request, walkers):
+    """On a new data set, as one remembers what was computed from it."""
+    return Evaluation(Request(**request), synthetic(walkers)).rows()
+
+
+@case("Each experiment")
 def experiments(scale):
-    data, request = synthetic(6 * scale), Request("paper-suite", ["mmc", "preis"])
-    yield Work(lambda: Evaluation(request, data).rows(), f"{len(data.cycles):,} cycles")
+    size = f"{len(synthetic(6 * scale).cycles):,} cycles"
+    for request in experiment_requests():
+        name = f"Experiment `{request['experiment']}` (Python)"
+        yield Work(partial(run_experiment, request, 6 * scale), size, name=name)

@@ -8,8 +8,8 @@ from gait_core.cycles.follower import Follower
 from gait_core.sensors import Layout, replay
 from gait_core.sensors.tracks import as_motion, rows_by_body
 from gait_core.synthetic import SyntheticWalker
-from tests.benchmarks.bench_portal import running_portal
 from tests.benchmarks.harness import Work, case
+from tests.benchmarks.portals import running_portal
 from tests.streaming import first_message, open_socket, send_feed, token_of
 
 LOOK_FRAMES = 4  # what gathers between two looks at a 30 Hz sensor

@@ -1,7 +1,8 @@
 """How a benchmark is declared.
 
 A case is a generator that takes a scale (1 is a usual size, 10 is ten times that), sets up, yields
-one `Work`, and cleans up. Each runs in a process of its own, so that its memory can be measured.
+a `Work` for each row of the table, and cleans up. Each case runs in a process of its own, so that
+its memory can be measured.
 """
 
 import os
@@ -22,13 +23,15 @@ class Work:
     peer: Callable[[], object] | None = None  # the same job, done by the peer or baseline
     peer_name: str = ""
     peer_times: int = 1  # where the peer does only one of this many equal parts
+    name: str = ""  # of the row, where a case has several
+    runs: int = 5  # at most
 
 
 def case(feature, interface="Python"):
     """Register a case. The interface is Python, command, REST, page or socket."""
 
     def register(generator):
-        CASES[f"{feature} ({interface})"] = contextmanager(generator)
+        CASES[f"{feature} ({interface})"] = generator
         return generator
 
     return register

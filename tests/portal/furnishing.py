@@ -8,7 +8,6 @@ import numpy as np
 
 from gait_core.sensors import protocol, replay
 from gait_core.synthetic import SyntheticWalker
-from tests.serving import wait_for
 from tests.streaming import send_feed, token_of
 from tests.walks import walk_files
 
@@ -84,10 +83,7 @@ def furnish_portal(portal, text):
     def api(method, path, body=None, files=None):
         return portal.api.request(method, path, files=files, **{"data" if files else "json": body})
 
-    def settle():
-        wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")), 300, 0.3)
-
     def stream(study, feed, **labels):
         send_feed(portal.url, study, token_of(portal.api), feed, **labels)
 
-    return furnish(api, portal.upload, settle, text, stream)
+    return furnish(api, portal.upload, portal.settle, text, stream)

@@ -16,31 +16,11 @@ import httpx
 import numpy as np
 import psutil
 
-from tests.browser.driving import session_of
-from tests.portal.furnishing import furnish_portal
+from tests.large_studies import bring_up_to_date, browser, fill_study, many_walks
 from tests.portal.rules import rules
 from tests.serving import Portal, wait_for
-from tests.walks import walk_file, zipped
 
 REQUESTS, PEOPLE, IDLE_S = 20, 20, 20
-
-
-def walks(first_walker, count):
-    paths = ((first_walker + number // 5, number % 5) for number in range(count))
-    return {
-        "walks.zip": zipped({f"w{w}/{t}.npz": walk_file.__wrapped__(w, t, 3) for w, t in paths})
-    }
-
-
-def settle(portal):
-    wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")), 900, 0.5)
-
-
-def browser(portal):
-    session = session_of(portal, "owner")
-    return httpx.Client(
-        base_url=portal.url, cookies={session["name"]: session["value"]}, timeout=60
-    )
 
 
 def seconds(action):
@@ -60,7 +40,7 @@ def time_each(client, addresses):
 def browse_during_work(portal, study, addresses):
     body = {"study": study, "methods": ["mmc", "preis"], "evaluation_walkers": 200, "repeats": 5}
     jobs = [
-        portal.upload(study, walks(10_000, 500)),
+        portal.upload(study, many_walks(10_000, 500)),
         portal.api.post("evaluations/", json=body | {"learning_walkers": 20}).json()["job"],
     ]
     statuses, clients = Counter(), [browser(portal) for _ in range(PEOPLE)]
@@ -91,12 +71,9 @@ def idle_share(portal):
 
 def main(count="10000"):
     with tempfile.TemporaryDirectory() as home, Portal(Path(home)) as portal:
-        ids = furnish_portal(portal, "Large")
-        study, files = ids["study"], walks(100, int(count))
-        print(f"Import: {seconds(lambda: portal.finished(portal.upload(study, files), 900)):.0f} s")
-        portal.api.get(f"studies/{study}/map/")
-        settle(portal)
-        ids["cluster"] = portal.results("clusters/", recording=ids["recording"])[0]["id"]
+        ids, upload = fill_study(portal, int(count))
+        upload()
+        bring_up_to_date(portal, ids)
         addresses = [
             address
             for _, method, address, _ in rules(ids)
@@ -104,8 +81,9 @@ def main(count="10000"):
         ]
         for p95_ms, address in sorted(time_each(browser(portal), addresses), reverse=True):
             print(f"{p95_ms:6.0f} ms at the 95th percentile  {address}")
-        print(f"{PEOPLE} people got the statuses {browse_during_work(portal, study, addresses)}")
-        settle(portal)
+        statuses = browse_during_work(portal, ids["study"], addresses)
+        print(f"{PEOPLE} people got the statuses {statuses}")
+        portal.settle()
         portal.stop()
         started = seconds(lambda: httpx.get(f"{portal.start().url}/login/").raise_for_status())
         print(f"A second start served a page after {started:.1f} s")
