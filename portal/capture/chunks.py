@@ -15,9 +15,13 @@ def _folder(study: Study) -> str:
     return f"{study.folder}/tracks"
 
 
+def file_of(study: Study, track: Track) -> str:
+    return f"{_folder(study)}/{track.pk}"
+
+
 def append_chunk(study: Study, track: Track, rows: np.ndarray) -> None:
     """It overwrites any chunk whose transaction was cut short, since that never counted."""
-    name = f"{_folder(study)}/{track.pk}"
+    name = file_of(study, track)
     if not track.frame_count:
         files.write(name, b"")
     with files.path(name).open("rb+") as file:
@@ -31,12 +35,10 @@ def append_chunk(study: Study, track: Track, rows: np.ndarray) -> None:
 
 
 def read_rows(study: Study, track: Track, layout: Layout) -> np.ndarray:
-    path = files.path(f"{_folder(study)}/{track.pk}")
+    path = files.path(file_of(study, track))
     return np.fromfile(path, row_type(len(layout.skeleton.joints)), track.frame_count)
 
 
 def remove_unused_chunks(study: Study) -> None:
     unsaved = Track.objects.filter(study=study).exclude(state=Track.State.SAVED)
-    used = {f"{_folder(study)}/{pk}" for pk in unsaved.values_list("pk", flat=True)}
-    for name in set(files.names_in(_folder(study))) - used:
-        files.remove(name)
+    files.remove_unused(_folder(study), (file_of(study, track) for track in unsaved.only("pk")))

@@ -27,6 +27,5 @@ def forget_recordings(study: Study, recordings: QuerySet[Recording]) -> None:
     Evaluation.objects.filter(pk__in=using.values("evaluation")).update(erased=True)
     for method in study.ownmethod_set.filter(recordings__in=recordings.values("pk")).distinct():
         delete_own_method(method)
-    kept = {method.file for method in study.ownmethod_set.all()}
-    for name in set(files.names_in(f"{study.folder}/{OWN_METHODS_FOLDER}")) - kept:
-        files.remove(name)  # written by a process that died before it could save the row
+    kept = study.ownmethod_set.values_list("file", flat=True)
+    files.remove_unused(f"{study.folder}/{OWN_METHODS_FOLDER}", kept)

@@ -1,7 +1,6 @@
 """What an index's file holds."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from gait_core.identification import Calibration, Clusters, calibrate
 from gait_core.methods import Method
 from portal.identification.templates import Listing, Templates
 from portal.studies import files
+from portal.studies.remembering import Remembered
 
 CALIBRATING_LABELS = 200  # so many labelled recordings, or half of all, set the thresholds
 
@@ -50,4 +50,4 @@ def read_gallery(file: str) -> Gallery:
     return Gallery(Templates(**arrays), facts["calibrated_on"], walks, cycles, facts["cut"])
 
 
-remembered_gallery = lru_cache(maxsize=4)(read_gallery)
+remembered_gallery = Remembered(read_gallery, most=4)

@@ -23,5 +23,4 @@ def remove_unused_files(study: Study) -> None:
         for table, column in columns
         for name in table.objects.filter(study=study).values_list(column, flat=True)
     }
-    for name in set(files.names_in(f"{study.folder}/identification")) - used:
-        files.remove(name)
+    files.remove_unused(f"{study.folder}/identification", used)

@@ -90,5 +90,5 @@ def exclude_cycle(recording: Recording, frame: int, excluded: bool) -> None:
         if excluded:
             recording.exclusions.append((start + stop) / 2 / length)
         recording.cycle_count = sum(not recording.excludes(*cycle) for cycle in cycles)
-        recording.revision = Study.objects.get(pk=recording.study_id).revision
+        recording.revision = recording.study.revision
         recording.save(update_fields=["exclusions", "cycle_count", "revision"])

@@ -29,14 +29,10 @@ def store_original(source: SourceFile, data: bytes) -> None:
 
 
 def remove_unused_files(study: Study) -> None:
-    """Remove what erased rows, or a writer that was killed, have left behind."""
-    used = {
-        "originals": SourceFile.objects.filter(study=study).values_list("original", flat=True),
-        "recordings": Recording.objects.filter(study=study).values_list("data", flat=True),
-    }
-    for folder, names in used.items():
-        for name in set(files.names_in(f"{study.folder}/{folder}")).difference(names.order_by()):
-            files.remove(name)
+    originals = study.sourcefile_set.order_by().values_list("original", flat=True)
+    files.remove_unused(f"{study.folder}/originals", originals)
+    analyses = study.recording_set.order_by().values_list("data", flat=True)
+    files.remove_unused(f"{study.folder}/recordings", analyses)
 
 
 def store_analysis(recording: Recording, analysis: Analysis, study: Study) -> None:

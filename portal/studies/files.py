@@ -5,10 +5,12 @@ file and none appears behind its back.
 """
 
 import hashlib
+import logging
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,9 @@ import safetensors.numpy
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+logger = logging.getLogger(__name__)
 FORMAT_VERSION = "1"
+LEFTOVERS = "leftovers"  # a folder of lists of what could not be removed yet
 
 
 def path(name: str) -> Path:
@@ -64,11 +68,38 @@ def flush(*names: str) -> None:
 
 
 def remove(name: str) -> None:
-    """Remove a file or a whole folder, if it is there."""
-    if path(name).is_dir():
-        shutil.rmtree(path(name))
+    """Remove a file or a whole folder, if it is there.
+
+    Windows refuses that while a process has a file open. `remove_leftovers` takes those later.
+    """
+    target = path(name)
+    if target.is_dir():
+        shutil.rmtree(target, ignore_errors=True)
     else:
-        default_storage.delete(name)
+        with suppress(PermissionError):
+            target.unlink(missing_ok=True)
+    if target.exists():
+        logger.warning("%s cannot be removed yet, and will be tried again.", name)
+        inside_first = sorted([target, *target.rglob("*")], reverse=True)
+        left = "".join(f"{one.relative_to(path('')).as_posix()}\n" for one in inside_first)
+        write(f"{LEFTOVERS}/{hashlib.sha256(name.encode()).hexdigest()}.txt", left.encode())
+
+
+def remove_leftovers() -> None:
+    """Only what was listed goes, so a folder that has since been written to again stays."""
+    for listing in path(LEFTOVERS).glob("*.txt"):
+        left = [path(name) for name in listing.read_text("utf-8").split("\n")[:-1]]
+        for one in left:
+            with suppress(OSError):
+                one.rmdir() if one.is_dir() else one.unlink()
+        if left and not any(one.is_file() for one in left):
+            listing.unlink(missing_ok=True)
+
+
+def remove_unused(folder: str, used: Iterable[str]) -> None:
+    """Remove what deleted rows, or a writer that was killed, have left in a folder."""
+    for name in set(names_in(folder)).difference(used):
+        remove(name)
 
 
 def pack_arrays(arrays: Mapping[str, np.ndarray], facts: Mapping[str, Any]) -> bytes:

@@ -1,15 +1,17 @@
 """Erasure: of the rows, of the files, and of all that was derived or learned from them."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from posixpath import splitext
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
+from gait_core.formats import to_npz
 from portal.capture import services as capture
-from portal.capture.chunks import remove_unused_chunks
 from portal.capture.models import Track
 from portal.evaluations import services as evaluations
 from portal.identification import services as identification
@@ -17,13 +19,13 @@ from portal.jobs.services import restart_running
 from portal.recordings.editing import changing
 from portal.recordings.models import Exemplar, Recording, SourceFile, Upload
 from portal.recordings.selectors import frames_of
-from portal.recordings.services import remove_unused_files, store_original
+from portal.recordings.services import store_original
 from portal.studies import files
 from portal.studies.models import AuditEntry, Study, Walker
 from portal.studies.services import audit, locked
 from portal.workflows.housekeeping import drop_stalled_uploads
 from portal.workflows.recompute import set_exemplar
-from portal.workflows.refresh import refresh_soon
+from portal.workflows.refresh import refresh_soon, sweep_files
 
 ERASED = AuditEntry.Action.ERASED
 
@@ -92,10 +94,9 @@ def _erasing(study: Study) -> Iterator[None]:
     with changing(study):
         restart_running(study)
         yield
-        refresh_soon(study)  # which also removes the files, should this process die right here
+        refresh_soon(study, sweep=True)  # should this process die right here
     with locked(study):
-        remove_unused_files(study)
-        remove_unused_chunks(study)
+        sweep_files(study)
         transaction.on_commit(_empty_write_ahead_log)
     drop_stalled_uploads()
 
@@ -106,9 +107,11 @@ def _erase(
     _forget(study, recordings)
     had_exemplar = Exemplar.objects.filter(recording__in=recordings).exists()
     shared_with = Recording.objects.filter(source__in=recordings.values("source"))
-    for other in shared_with.exclude(pk__in=recordings.values("pk")):
-        _give_own_file(other)
-    sources = study.sourcefile_set.filter(
+    spared = [
+        _give_own_file(other) for other in shared_with.exclude(pk__in=recordings.values("pk"))
+    ]
+    # `recordings` may be a filter, which the new path of a spared one could meet.
+    sources = study.sourcefile_set.exclude(pk__in=spared).filter(
         Q(pk__in=recordings.values("source")) | Q(pk__in=also.values("pk"))
     )
     motions = sources.exclude(content=SourceFile.Content.SKELETON)
@@ -126,10 +129,15 @@ def _erase(
 def _strike_label(walker: Walker) -> None:
     """A file from their folder that was given to someone else stays, and so may a cluster."""
     study, label = walker.study, walker.label
+    before, after = (r"(?<!\d)" * label[:1].isdigit(), r"(?!\d)" * label[-1:].isdigit())
+    named = re.compile(before + re.escape(label) + after)  # walker 3 is not in 13
     for source in study.sourcefile_set.filter(path__contains=f"{label}/"):
         if label in source.path.split("/")[:-1]:
-            source.path = source.path.replace(label, "_")
-            source.reason = source.reason.replace(label, "_")
+            stem, suffix = splitext(source.path)
+            source.path, source.reason = (
+                named.sub("_", stem) + suffix,
+                named.sub("_", source.reason),
+            )
             source.save(update_fields=["path", "reason"])
             source.recordings.update(path=source.path, name=source.path.rpartition("/")[2])
     study.cluster_set.filter(name__iexact=label).update(name="")
@@ -149,10 +157,8 @@ def _delete(sources: QuerySet[SourceFile]) -> None:
     sources.delete()
 
 
-def _give_own_file(recording: Recording) -> None:
+def _give_own_file(recording: Recording) -> int:
     """The shared original is about to go, so this body's motion becomes its own original."""
-    from gait_core.formats import to_npz
-
     data = to_npz(frames_of(recording))
     source = SourceFile(
         study=recording.study,
@@ -172,6 +178,7 @@ def _give_own_file(recording: Recording) -> None:
     recording.source, recording.overrides = source, {}
     recording.name = recording.path = source.path
     recording.save()
+    return source.pk
 
 
 def _empty_write_ahead_log() -> None:

@@ -1,4 +1,4 @@
-"""Remove uploaded bytes that no import will read."""
+"""The reaper's chores: remove uploaded bytes that no import will read, and other leftovers."""
 
 import shutil
 import threading
@@ -16,15 +16,18 @@ from portal.workflows.ingest.accept import read_manifest
 
 DAY_S = 24 * 3600
 RERUN_DAYS = 7
+UUID_PATTERN = "-".join("[0-9a-f]" * digits for digits in (8, 4, 4, 4, 12))
 
 
 def keep_house(stop: threading.Event) -> None:
-    keep_reaping(stop, tend_streams, drop_stalled_uploads, drop_temporary_files)
+    keep_reaping(
+        stop, tend_streams, drop_stalled_uploads, drop_temporary_files, files.remove_leftovers
+    )
 
 
 def drop_stalled_uploads() -> None:
     """A failed or cancelled upload is kept a while for a rerun, unless it holds erased data."""
-    for folder in files.path("studies").glob("*/incoming/*"):
+    for folder in files.path("studies").glob(f"*/incoming/{UUID_PATTERN}"):
         upload = Upload.objects.filter(key=folder.name).select_related("job", "study").first()
         with suppress(FileNotFoundError):  # its import has just ended
             if upload is None:  # its request was cut short, or is still arriving

@@ -70,7 +70,7 @@ def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, 
         run.progress(done / len(ids))
     # Without a mapping or a cycle, nothing could tell which other recordings show the same walk.
     join_look_alikes(run, Recording.objects.filter(pk__in=unmatched.intersection(ids)))
-    refresh(run)
+    refresh(run, sweep=True)
     if failed:
         raise GaitError(" ".join(failed[:20]))
     return {"recordings": len(ids)}

@@ -1,3 +1,7 @@
+import errno
+import gc
+import os
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -7,11 +11,16 @@ from django.db import connection
 
 from gait_core.skeletons import KINECT_V2
 from gait_core.synthetic import SyntheticWalker
+from portal.identification.gallery import remembered_gallery
+from portal.identification.models import Index
 from portal.jobs import runner
 from portal.recordings.models import Recording, SourceFile
 from portal.recordings.selectors import cycles_of, frames_of
-from portal.studies.models import AuditEntry, Walker
+from portal.studies import files
+from portal.studies.models import AuditEntry, Study, Walker
 from portal.workflows.ingest import job as importing
+from portal.workflows.refresh import refresh_soon
+from tests.serving import wait_for
 from tests.walks import walk_file, walk_files, zipped
 
 LABEL = "a-walker-who-withdrew"
@@ -114,7 +123,10 @@ def test_erasure_finds_an_unlabelled_copy_and_the_label_in_anothers_path(api, im
     assert LABEL.encode() not in held()
 
 
-def test_erasing_one_person_of_a_shared_file_keeps_the_others_motion(api, imported, held):
+@pytest.mark.parametrize("how", ["walker", "filter"])
+def test_erasing_one_person_of_a_shared_file_keeps_the_others_motion(
+    api, study, imported, held, how
+):
     lines = [",".join(["Time", "TrackingID", *(j + a for j in KINECT_V2.joints for a in "XYZ")])]
     nearest = [
         next((name for name, at in KINECT_V2.landmarks.items() if joint in at), "neck")
@@ -127,7 +139,11 @@ def test_erasing_one_person_of_a_shared_file_keeps_the_others_motion(api, import
     other = Recording.objects.get(walker=None)
     positions = frames_of(other).positions
 
-    erase(api)
+    if how == "filter":  # which only their label meets, until the other's file is recording-N.npz
+        api.patch(f"walkers/{Walker.objects.get().pk}/", {"label": "Rec"})
+        api.post(f"studies/{study.pk}/erase-recordings/", {"filter": {"q": "Rec"}})
+    else:
+        erase(api)
 
     other = Recording.objects.get()
     np.testing.assert_array_equal(frames_of(other).positions, positions)
@@ -145,3 +161,92 @@ def test_erasing_a_study_leaves_only_the_audit_entry(api, study, imported, held,
     assert not [trace for trace in traces if trace in held()]
     assert not any(path.is_file() for path in settings.MEDIA_ROOT.rglob("*"))
     assert AuditEntry.objects.get(action="erased").subject == f"study {number}"
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """A set of paths that cannot be removed, as on Windows while a process has them open."""
+    paths, unlink = set(), os.unlink
+
+    def refuse_open_files(name, *, dir_fd=None):
+        if any(os.path.samestat(os.stat(name, dir_fd=dir_fd), path.stat()) for path in paths):
+            raise PermissionError(errno.EACCES, "It is being used by another process", name)
+        unlink(name, dir_fd=dir_fd)
+
+    monkeypatch.setattr(os, "unlink", refuse_open_files)
+    monkeypatch.setattr(os, "remove", refuse_open_files)
+    return paths
+
+
+def test_a_study_is_erased_while_its_zip_is_open(api, study, imported, held_open, settings):
+    imported(THEIRS)
+    api.upload(study, {"all.zip": zipped(walk_files(1, 1))})
+    held_open.update(settings.MEDIA_ROOT.glob("studies/*/incoming/*/0"))
+
+    assert api.delete(f"studies/{study.pk}/").status_code == 204
+
+    files.remove_leftovers()
+    assert {
+        path for path in settings.MEDIA_ROOT.glob("studies/**/*") if path.is_file()
+    } == held_open
+    assert not Study.objects.exists()
+    held_open.clear()
+    files.remove_leftovers()
+    assert not list(settings.MEDIA_ROOT.glob("*/*"))
+
+
+def test_a_walker_is_erased_while_a_file_of_theirs_is_open(api, imported, held_open, held):
+    imported(walk_files(1, 1) | THEIRS)
+    traces = traces_of(LABEL)
+    held_open.add(files.path(Recording.objects.filter(walker__label=LABEL).first().data))
+
+    erase(api)
+
+    held_open.clear()
+    files.remove_leftovers()
+    assert not [trace for trace in traces if trace in held()]
+    assert frames_of(Recording.objects.get())
+
+
+def test_a_stray_file_among_the_uploads_stops_nothing(api, study, imported):
+    imported(THEIRS)
+    files.write(f"{study.folder}/incoming/.DS_Store", b"")
+
+    erase(api)
+
+    assert not Recording.objects.exists()
+
+
+def test_files_go_even_if_the_erasing_process_dies_first(
+    api, study, imported, run_jobs, held, monkeypatch
+):
+    imported(THEIRS)
+    traces = traces_of(LABEL)[1:]
+    refresh_soon(study)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "remove", lambda name: None)
+        erase(api)
+    run_jobs()
+
+    assert not [trace for trace in traces if trace in held()]
+
+
+def test_an_erased_index_leaves_the_memory(api, imported):
+    imported(walk_files(3, 2) | THEIRS)
+    api.post("searches/", {"recording": Recording.objects.first().pk})
+    gallery = weakref.ref(remembered_gallery(Index.objects.get().file))
+    assert gallery()
+
+    erase(api)
+
+    wait_for(lambda: gc.collect() >= 0 and not gallery(), 10, 0.3)
+
+
+def test_striking_a_label_spares_longer_numbers_and_the_suffix(api, imported):
+    imported({"3/a.npz": walk_file(3), "13/3/3-left.c3d": walk_file(4)})
+    api.patch(f"recordings/{Recording.objects.get(path__startswith='13').pk}/", {"walker": "13"})
+
+    erase(api, "3")
+
+    assert Recording.objects.get().path == "13/_/_-left.c3d"
