@@ -5,12 +5,13 @@ import re
 from collections.abc import Mapping
 from io import StringIO
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
-from charset_normalizer import from_bytes
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
 from gait_core.errors import GaitError
+from gait_core.formats import Source
 
 Labels = dict[str, str]
 PATTERN_FIELDS = ("walker", "take", "site", "sensor", "tag")
@@ -53,14 +54,20 @@ def labels_in_path(rule: str, path: str, is_sequence: bool = False) -> Labels:
 
 def labels_in_table(table: Mapping[str, Labels], path: str) -> Labels:
     """A row may leave out the outer folders of a path."""
-    parts = PurePosixPath(path).parts
+    parts = _comparable(path).split("/")
     tails = ("/".join(parts[start:]) for start in range(len(parts)))
     return next((table[tail] for tail in tails if tail in table), {})
 
 
+def _comparable(path: str) -> str:
+    """macOS writes an accent apart from its letter, and `Source` makes two signs plain."""
+    plain = path.replace("\N{NO-BREAK SPACE}", " ").replace("\N{MINUS SIGN}", "-")
+    return PurePosixPath(normalize("NFC", plain)).as_posix()
+
+
 def read_label_table(data: bytes) -> dict[str, Labels]:
     """A CSV with a `path` column and any of walker, take, site, sensor, tag and time."""
-    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    text = Source("The label table", data).text.decode()
     header = re.search(r'^"?(?:.*[,;\t] *"?)?path"? *[,;\t\r\n]', text, re.IGNORECASE | re.M)
     if not header:
         raise GaitError("The label table needs a header row with a `path` column.")
@@ -72,12 +79,12 @@ def read_label_table(data: bytes) -> dict[str, Labels]:
     )
     table: dict[str, Labels] = {}
     try:
-        columns = [name.strip().lower() for name in next(rows)]
+        columns = _columns(next(rows))
         for row in filter(lambda row: "".join(row).strip(), rows):
             if any(row[len(columns) :]):
                 raise ValueError("it has more cells than the header")
             cells = dict(zip(columns, map(str.strip, row), strict=False))
-            path = PurePosixPath(cells.get("path", "").replace("\\", "/")).as_posix()
+            path = _comparable(cells.get("path", "").replace("\\", "/"))
             if table.setdefault(path, labels := _row_labels(cells)) != labels:
                 raise ValueError(f"{path} is listed before, with other labels")
     except (ValueError, csv.Error) as error:
@@ -85,10 +92,21 @@ def read_label_table(data: bytes) -> dict[str, Labels]:
     return table
 
 
+def _columns(header: list[str]) -> list[str]:
+    columns = [name.strip().lower() for name in header]
+    if not (known := [name for name in (*FIELDS, "time") if name in columns]):
+        raise ValueError(f"no column is named {', '.join(PATTERN_FIELDS)} or time")
+    if twice := next((name for name in ("path", *known) if columns.count(name) > 1), None):
+        raise ValueError(f"two columns are named {twice}")
+    return columns
+
+
 def _row_labels(cells: Mapping[str, str]) -> Labels:
     labels = {field: cells[field] for field in PATTERN_FIELDS if cells.get(field)}
+    if any("\n" in label for label in labels.values()):
+        raise ValueError("a label runs over several lines, as after a quote that is not closed")
     if time := cells.get("time") or cells.get("recorded_at"):
-        if not (moment := parse_datetime(time)):
+        if not (moment := parse_datetime(time.replace("/", "-"))):
             raise ValueError(f"write the time {time!r} year first, as 2026-03-31 14:05")
         aware = moment if timezone.is_aware(moment) else timezone.make_aware(moment)
         labels["recorded_at"] = aware.isoformat()

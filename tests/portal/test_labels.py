@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from gait_core.errors import GaitError
-from portal.recordings.labels import labels_in_path, read_label_table
+from portal.recordings.labels import labels_in_path, labels_in_table, read_label_table
 from portal.recordings.models import Recording
 from tests.walks import walk_file, walk_files
 
@@ -54,6 +54,8 @@ def test_a_bad_rule_is_refused_before_anything_is_queued(api, study, rule):
         TABLE.encode("utf-8-sig"),
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
+        TABLE.replace("Zoë-1", "Zoë-1\0\0").encode(),
+        TABLE.replace("2026-03-31", "2026/03/31").encode("utf-16-be"),
         f"Our walks,,,,\n\n{TABLE},,,,\n".replace("path", '"Path"').replace("/", "\\").encode(),
     ],
 )
@@ -68,11 +70,21 @@ def test_a_label_table_reads_the_same_however_it_was_saved(data):
         ("path,time\na,01/02/2026\n", "line 2: write the time '01/02/2026' year first"),
         ("path,walker\na,b\na,c\n", "line 3: a is listed before"),
         ("path,walker\na,b,c\n", "line 2: it has more cells"),
+        ('path,walker\na,"b\nc,d\n', "line 3: a label runs over several lines"),
+        ("path,subject\na,b\n", "line 1: no column is named walker"),
+        ("path,walker,Walker\na,b,c\n", "line 1: two columns are named walker"),
     ],
 )
 def test_an_ambiguous_label_table_is_refused(text, cause):
     with pytest.raises(GaitError, match=cause):
         read_label_table(text.encode())
+
+
+@pytest.mark.parametrize("path", ["Zoe\u0308/walk 1.npz", "Zoë/walk\xa01.npz"])
+def test_a_table_finds_a_path_as_macos_spells_it(path):
+    table = read_label_table("path,walker\nZoë/walk\xa01.npz,Zoë\n".encode())
+
+    assert labels_in_table(table, f"set/{path}") == {"walker": "Zoë"}
 
 
 def test_a_table_beats_the_fields_which_beat_the_folders(imported):
