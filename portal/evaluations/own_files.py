@@ -2,8 +2,6 @@
 
 import csv
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import SEEK_END, StringIO
@@ -19,6 +17,7 @@ MAX_CSV_BYTES = 200 << 20
 KEYS = ("recording", "start")
 # The other columns of the portal's downloads, and the row numbers that pandas and R write.
 NOT_FEATURES = {"stop", "walker", "take", "tag", "side", "duration_s", "", "unnamed: 0"}
+GROUPED = re.compile(r" *[-+]?[1-9]\d{0,2},\d{3} *")
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,31 @@ class OwnFile:
     values: np.ndarray
     content: str  # "templates" or "distances"
     keys: list[tuple[int, int]] | None  # each row's recording and first frame, if the file says
+
+
+@dataclass
+class DecimalCommas:
+    """Reads commas as decimal ones, and then checks that the whole file bears that out."""
+
+    is_certain: bool
+    first: str = ""  # the first cell with a comma, and its line
+    has_points: bool = False
+
+    def as_points(self, line: int, cells: list[str]) -> list[str]:
+        joined = "".join(cells)
+        self.has_points |= "." in joined
+        if "," not in joined:
+            return cells
+        marked = [cell for cell in cells if "," in cell]
+        self.first = self.first or f"Line {line}: {marked[0][:40]!r}"
+        self.is_certain = self.is_certain or not all(map(GROUPED.fullmatch, marked))
+        return cells if "." in joined else [cell.replace(",", ".") for cell in cells]
+
+    def check(self) -> None:
+        if self.first and self.has_points:
+            raise GaitError(f"{self.first} is not a number, in a file that has decimal points.")
+        if self.first and not self.is_certain:
+            raise GaitError(f"{self.first} may be in thousands. Save numbers with no grouping.")
 
 
 def read_own_file(file: IO[bytes]) -> OwnFile:
@@ -75,14 +99,7 @@ def _from_numpy(file: IO[bytes]) -> OwnFile:
         return _own_file(values, np.column_stack(keys) if keys else None, contents[0])
     except GaitError:
         raise
-    except (
-        ValueError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except Exception as error:  # NumPy passes on whatever its parser or an unpacker raises
         raise GaitError(f"NumPy cannot read this file: {error}.") from error
 
 
@@ -96,13 +113,13 @@ def _from_csv(data: bytes) -> OwnFile:
     body = text[first.start() :].removeprefix("#").lstrip(" ")  # NumPy writes a header as a comment
     rows = _rows(body, delimiter, text.count("\n", 0, first.start()))
     if not header:
-        return _own_file(_numbers(rows, None), None)
+        return _own_file(_numbers(rows, delimiter, None), None)
     line, cells = next(rows)
     names = [cell.strip().lower() for cell in cells]
     if any(names.count(key) != 1 for key in KEYS):
         raise GaitError(f"Line {line}: the header needs one `recording` and one `start` column.")
     features = [i for i, name in enumerate(names) if name not in {*KEYS, *NOT_FEATURES}]
-    table = _numbers(rows, [*map(names.index, KEYS), *features], len(names))
+    table = _numbers(rows, delimiter, [*map(names.index, KEYS), *features], len(names))
     return _own_file(table[:, 2:], table[:, :2])
 
 
@@ -120,22 +137,21 @@ def _rows(text: str, delimiter: str, lines_above: int) -> Iterator[tuple[int, li
 
 
 def _numbers(
-    rows: Iterable[tuple[int, list[str]]], columns: list[int] | None, width: int = 0
+    rows: Iterable[tuple[int, list[str]]], delimiter: str, columns: list[int] | None, width: int = 0
 ) -> np.ndarray:
-    table = []
+    table, commas = [], DecimalCommas(is_certain=delimiter == ";")
     for line, cells in rows:
         width = width or len(cells)
         if len(cells) > width or len(cells) <= (max(columns) if columns else width - 1):
             raise GaitError(f"Line {line} has {len(cells)} cells, where {width} are expected.")
         chosen = [cells[column] for column in columns] if columns else cells
-        if "," in (joined := "".join(chosen)) and "." not in joined:
-            chosen = [cell.replace(",", ".") for cell in chosen]
         try:
-            table.append(np.array(chosen, np.float64))
+            table.append(np.array(commas.as_points(line, chosen), np.float64))
         except ValueError as error:
             cell = str(error).partition(": ")[2][:40]
             advice = "" if columns or table else " A header must name `recording` and `start`."
             raise GaitError(f"Line {line}: {cell} is not a number.{advice}") from error
     if not table:
         raise GaitError("The file has a header and no rows.")
+    commas.check()
     return np.array(table)

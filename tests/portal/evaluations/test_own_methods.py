@@ -112,6 +112,7 @@ def test_erasing_a_walker_removes_the_upload(api, study, templates, send, evalua
         b"recording,start,a,b,c\n1,5,0.5,2,3\n1,40,1.5,-2,3\n",
         b"My method\r\n\r\nRecording;Start;a;b;c;\r\n1;5;0,5;2;3;\r\n;;;;;\r\n1;40;1,5;-2;3;\r\n",
         ',"start",recording,tag,a,b,c\n0,5,1,é,.5,2,3\n1,40,1,,1.5,-2,3e0'.encode("utf-16"),
+        b'recording,start,a,b,c\n1,5,"0,5",2,3\n1,40,"1,500",-2,3\n',
         b"# recording start a b c\n1.0e0 5.0e0 0.5 2 3\n1.0e0 4.0e1 1.5 -2 3\n",
     ],
 )
@@ -131,6 +132,10 @@ def test_csv_as_programs_save_it(data):
         (b"recording,start,a\n1,2,3,5\n", "Line 2 has 4 cells"),
         (b"recording,start,a\n1,2.5,3\n", "whole number"),
         (b'recording,start,a,b\n1,2,"1,280",0.5\n', "'1,280' is not a number"),
+        (b'recording,start,a\n1,2,0.5\n1,9,"1,280"\n', "Line 3: '1,280' is not a number"),
+        (b'recording,start,a\n1,2,970\n1,9,"1,280"\n', "Line 3: .*thousands"),
+        (b"recording;start;a\n1;2;0,5\n1;9;1.280\n", "Line 2: '0,5' is not a number"),
+        (b"\x93NUMPY\x01\x00\x04\x00{'a\n", "NumPy cannot read"),
         (b"#DIV/0!,1,2\n1,2,3\n", "Line 1"),
         (b"f1,f2\n1,2\n", "must name `recording` and `start`"),
         (b"1,2,3\n4,nan,6\n", "Row 2"),
