@@ -45,6 +45,7 @@ class Track(InStudy):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN, db_index=True)
     walker_label = models.CharField(max_length=LABEL_LENGTH, blank=True)  # until it is saved
     frame_count = models.PositiveIntegerField(default=0)  # the rows of its file that count
+    crc32 = models.PositiveBigIntegerField(null=True)  # of those rows; older tracks have none
     time_s = models.FloatField()  # of its last frame
     started_at = models.DateTimeField()
     recording = models.OneToOneField(Recording, models.CASCADE, null=True)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from portal.capture.chunks import remove_unused_chunks
+from portal.capture.chunks import remove_unused_chunks, unsaved_tracks
 from portal.capture.models import Stream, Track
 from portal.capture.storing import site_named
 from portal.jobs.models import Job
@@ -96,6 +96,6 @@ def tend_streams() -> None:
     for study in Study.objects.filter(track__state=State.FINISHED).distinct():
         if not resting.filter(study=study).exists():
             save_soon(study)
-    unsaved = Track.objects.exclude(state=State.SAVED).values("stream")
+    unsaved = unsaved_tracks().values("stream")
     if old := Stream.objects.filter(seen_at__lt=now - KEPT).exclude(pk__in=unsaved):
         old.delete()

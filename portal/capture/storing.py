@@ -100,7 +100,6 @@ def _extend_tracks(
                 started_at=stream.seen_at - timedelta(seconds=now_s - start_s),
             )
         append_chunk(study, tracks[body], rows)
-        tracks[body].save(update_fields=["frame_count", "time_s"])
     for body in [body for body, track in tracks.items() if not _is_in_view(track, now_s, layout)]:
         _finish(tracks, body)
 

@@ -2,13 +2,17 @@
 
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import orjson
 from django.db.models import Q
 
+from gait_core.sensors.protocol import layout_from_json
+from portal.capture.chunks import read_rows
 from portal.evaluations.models import Input, OwnMethod
 from portal.identification.models import GaitModel, Index, Member
 from portal.identification.selectors import usable_extractions
@@ -30,7 +34,7 @@ def dossier(walker: Walker, user: Any) -> bytes:
         archive.writestr("walker.json", orjson.dumps(_facts(walker), option=orjson.OPT_INDENT_2))
         for name, content in _motion_files(walker):
             archive.writestr(name, content)
-        for name, arrays in _arrays(walker, user):
+        for name, arrays in chain(_arrays(walker, user), _unsaved_frames(walker)):
             with archive.open(f"{name}.npz", "w") as member:
                 np.savez(member, allow_pickle=False, **arrays)
     return data.getvalue()
@@ -102,3 +106,14 @@ def _arrays(walker: Walker, user: Any) -> Iterator[tuple[str, dict[str, Any]]]:
             theirs = np.isin(ids, [recording.pk for recording in recordings])
             name = f"templates/{table._meta.model_name}-{table.pk}"
             yield name, {column: values[theirs] for column, values in columns.items()}
+
+
+def _unsaved_frames(walker: Walker) -> Iterator[tuple[str, dict[str, Any]]]:
+    """As the sensor sent them, since a track that failed cannot be cleaned."""
+    study = walker.study
+    for track in study.track_set.filter(walker_label=walker.label).select_related("stream"):
+        layout = layout_from_json(track.stream.layout)
+        with suppress(FileNotFoundError):  # it has just been saved or discarded
+            rows = read_rows(study, track, layout)
+            columns = {name: rows[name] for name in rows.dtype.names or ()}
+            yield f"tracks/{track.pk}", {"joints": layout.skeleton.joints, **columns}

@@ -5,6 +5,8 @@ from datetime import timedelta
 from functools import partial
 from uuid import uuid4
 
+from django.db import DatabaseError
+
 from gait_core.errors import GaitError
 from gait_core.formats import to_npz
 from gait_core.motion import Note
@@ -13,7 +15,7 @@ from gait_core.sensors.tracks import as_motion
 from portal.capture.chunks import read_rows, remove_unused_chunks
 from portal.capture.models import Track
 from portal.identification.services import refresh_study
-from portal.jobs.runner import Run
+from portal.jobs.runner import Run, explain
 from portal.recordings.models import Recording, Upload
 from portal.recordings.takes import join_look_alikes
 from portal.studies import files
@@ -35,8 +37,8 @@ def save_tracks(run: Run) -> dict[str, int]:
         run.progress(0.9 * done / len(tracks))
         try:
             file = _examined(track, upload, examiner)
-        except (GaitError, FileNotFoundError) as error:  # the latter, if it was just discarded
-            reason = str(error) if isinstance(error, GaitError) else "Its frames are missing."
+        except Exception as error:
+            reason = _why_unsaved(error, run)
             with run.saving():
                 finished.filter(pk=track.pk).update(state=State.FAILED, reason=reason)
             continue
@@ -49,6 +51,15 @@ def save_tracks(run: Run) -> dict[str, int]:
     join_look_alikes(run, recordings)
     refresh_study(run)
     return {"recordings": recordings.count()}
+
+
+def _why_unsaved(error: Exception, run: Run) -> str:
+    """Only the server's own trouble stops the job. A bug that one track meets costs no other."""
+    if isinstance(error, FileNotFoundError):  # as when it was just discarded
+        return "Its frames are missing."
+    if isinstance(error, OSError | DatabaseError):
+        raise error
+    return explain(error, run.job)
 
 
 def _examined(track: Track, upload: Upload, examiner: Examiner) -> Examined:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from portal.capture import chunks
+from portal.capture.models import Track
 from portal.evaluations.models import OwnMethod
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.recordings.models import Recording, SourceFile
@@ -31,15 +33,20 @@ class StoredFile:
 
 
 def stored_files() -> list[StoredFile]:
-    return [
+    hashed = [
         StoredFile(model, column, pk, name)
         for model, column in FILE_COLUMNS
         for pk, name in model.objects.values_list("pk", column)
         if name
     ]
+    tracks = chunks.unsaved_tracks().select_related("study")
+    return hashed + [StoredFile(Track, "frames", t.pk, chunks.file_of(t.study, t)) for t in tracks]
 
 
 def is_damaged(file: StoredFile) -> bool:
     """One that a running portal has replaced or erased meanwhile is not."""
+    if file.model is Track:
+        unsaved = chunks.unsaved_tracks().filter(pk=file.pk).select_related("study", "stream")
+        return not all(map(chunks.is_intact, unsaved.all())) and unsaved.exists()
     still_named = file.model.objects.filter(pk=file.pk, **{file.column: file.name})
     return not files.is_intact(file.name) and still_named.exists()

@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 from datetime import timedelta
+from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 import gait_core
 from gait_core.formats import Source, kgbd
 from gait_core.sensors import Body, Feed, Frame, Layout, protocol, replay
+from gait_core.sensors.tracks import as_motion
 from gait_core.synthetic import SyntheticWalker
 from portal.capture import storing
 from portal.capture.models import Stream, Track
@@ -22,6 +25,7 @@ from portal.recordings.selectors import cycles_of, frames_of
 from portal.studies.accounts import issue_token
 from portal.studies.models import Walker
 from portal.workflows import tracks as saving
+from portal.workflows.verify import is_damaged, stored_files
 from tests.portal.test_erasure import held  # noqa: F401
 from tests.sample_files import samples
 from tests.streaming import accepted_matches, first_message, send_feed
@@ -291,3 +295,55 @@ def test_a_very_long_stay_is_split_with_its_label(sensor, run_jobs, monkeypatch)
 
     parts = [(str(one.walker), one.frame_count) for one in recorded(run_jobs)]
     assert parts == [("ada", 90), ("ada", 90)]
+
+
+def test_a_walkers_export_holds_the_frames_of_their_unsaved_track(sensor, api, imported):
+    imported({"ada/1.npz": walk_file(5)})
+    sending = sensor(walkers=(0, 1), walker="ada")
+    sending.send(60)
+
+    archive = ZipFile(BytesIO(api.get(f"walkers/{Walker.objects.get().pk}/export/").content))
+
+    [name] = [name for name in archive.namelist() if name.startswith("tracks/")]
+    track, walk = np.load(archive.open(name)), sending.walks[0]
+    np.testing.assert_array_equal(track["positions"], walk.positions[:60])
+    np.testing.assert_allclose(np.diff(track["time_s"]), 1 / 30, atol=1e-5)
+    assert tuple(track["joints"]) == walk.joints
+
+
+def test_verify_checks_the_frames_of_an_unsaved_track(sensor, settings):
+    def damaged():
+        return [file.pk for file in stored_files() if is_damaged(file)]
+
+    sending = sensor()
+    for until in (30, 60):
+        sending.send(until)
+    [path], track = settings.MEDIA_ROOT.glob("studies/*/tracks/*"), Track.objects.get()
+    data = path.read_bytes()
+
+    path.write_bytes(data + b"a chunk that was cut short")
+    assert damaged() == []
+    path.write_bytes(data[:100] + b"??" + data[102:])
+    assert damaged() == [track.pk]
+    Track.objects.update(crc32=None)  # as an earlier release left it
+    assert damaged() == []
+    path.write_bytes(data[:-1])
+    assert damaged() == [track.pk]
+
+
+def test_a_track_that_cannot_be_saved_keeps_its_frames_and_costs_no_other(
+    sensor, api, run_jobs, monkeypatch, settings
+):
+    def fail_for_one(rows, layout, body):
+        return as_motion(rows, layout, body) if body == "2" else 1 / 0
+
+    monkeypatch.setattr(saving, "as_motion", fail_for_one)
+    sensor(walkers=(0, 1)).end()
+
+    assert len(recorded(run_jobs)) == 1
+    Stream.objects.update(seen_at=timezone.now() - timedelta(days=8))
+    tend_streams()
+    assert api.get(track_of("1")).json()["state"] == "failed"
+    assert len(list(settings.MEDIA_ROOT.glob("studies/*/tracks/*"))) == 1
+    api.delete(track_of("1"))
+    assert not list(settings.MEDIA_ROOT.glob("studies/*/tracks/*"))
