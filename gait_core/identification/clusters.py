@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import inf, isqrt
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from gait_core.identification.geometry import Groups, as_points, blocks, whole_takes
 from gait_core.identification.linkage import Tree, agglomerate
@@ -16,7 +17,7 @@ _SIGNATURE_LIMIT = 1.0  # a cosine of 0.5, which few strangers reach
 _MANY_TAKES = 10
 _MOST_SHARED = 0.65  # of the templates' squared length
 _CUTS = 24
-_SILHOUETTE_SAMPLE = 1500
+_SILHOUETTE_SAMPLE, _SILHOUETTE_BLOCK = 1500, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,24 +96,42 @@ def _best_cut(points: np.ndarray, start: np.ndarray, tree: Tree, limit: float) -
     cuts = np.linspace(float(tree.heights.min()), top, _CUTS)
     # With no limit, a silhouette is best at setting one outlier against all the rest.
     fewest = max(2, isqrt(tree.size)) if limit == inf else 2
-    scores = np.array([_silhouette(points, tree.cut(cut)[start], fewest) for cut in cuts])
+    scores = _silhouettes(points, start, [tree.cut(cut) for cut in cuts], fewest)
     best = cuts[scores == scores.max()]
     return float(best[len(best) // 2]) if scores.max() > -1 else 0.0
 
 
-def _silhouette(points: np.ndarray, labels: np.ndarray, fewest: int) -> float:
-    """On root mean squared distances and a sample of the points; -1 for too few clusters."""
-    sizes = np.bincount(labels)
-    if len(sizes) < fewest:
-        return -1.0
-    clusters, total = Groups.of(points, labels), 0.0
+def _silhouettes(
+    points: np.ndarray, start: np.ndarray, levels: list[np.ndarray], fewest: int
+) -> np.ndarray:
+    """Of ever coarser clusterings of the `start` groups; -1 for those with too few clusters.
+
+    It is on root mean squared distances, from a sample of the points. A cluster's mean square is
+    the mean of its parts', so only those to the starting groups are measured.
+    """
+    scores, groups = np.full(len(levels), -1.0), Groups.of(points, start)
+    levels = [level for level in levels if level.max() + 1 >= fewest]
+    parts, steps = start, []
+    for labels in (level[start] for level in levels):
+        sizes, members = np.bincount(labels), np.unique(parts, return_index=True)[1]
+        shares = (np.bincount(parts) / sizes[labels[members]]).astype(np.float32)
+        steps.append((labels, sizes, csr_array((shares, (labels[members], parts[members])))))
+        parts = labels
+    scores[: len(levels)] = 0
     sample = np.random.default_rng(0).permutation(len(points))[:_SILHOUETTE_SAMPLE]
-    for block in blocks(len(sample), len(sizes)):
-        rows = sample[block][sizes[labels[sample[block]]] > 1]  # a point alone scores 0
-        squares, own = Groups.of(points[rows]).squared_distances(clusters), labels[rows]
-        each = np.arange(len(rows))
-        inside = np.sqrt(squares[each, own].clip(0) * sizes[own] / (sizes[own] - 1))
-        squares[each, own] = np.inf
-        outside = np.sqrt(squares.min(axis=1).clip(1e-12))
-        total += float(((outside - inside) / np.maximum(inside, outside)).sum())
-    return total / len(sample)
+    for rows in np.array_split(sample, -(-len(sample) // _SILHOUETTE_BLOCK)):
+        squares = groups.squared_distances(Groups.of(points[rows]))
+        for level, (labels, sizes, merging) in enumerate(steps):
+            squares = merging @ squares
+            scores[level] += _summed_silhouette(squares, labels[rows], sizes) / len(sample)
+    return scores
+
+
+def _summed_silhouette(squares: np.ndarray, labels: np.ndarray, sizes: np.ndarray) -> float:
+    """Given the (clusters, points) mean squares. A point alone scores 0."""
+    own, size = (labels, np.arange(len(labels))), sizes[labels]
+    within, squares[own] = squares[own], np.inf
+    outside = np.sqrt(squares.min(axis=0).clip(1e-12))
+    squares[own] = within
+    inside = np.sqrt(within.clip(0) * size / np.maximum(size - 1, 1))
+    return float(((outside - inside) / np.maximum(inside, outside))[size > 1].sum())

@@ -52,7 +52,10 @@ class Groups:
 
     def squared_distances(self, others: "Groups") -> np.ndarray:
         """(these, others): the mean over all pairs of their points."""
-        squares = (-2 * self.centres) @ others.centres.T
+        if len(self) <= len(others):  # scale the smaller side
+            squares = (-2 * self.centres) @ others.centres.T
+        else:
+            squares = self.centres @ (-2 * others.centres).T
         squares += others.mean_squares
         squares += self.mean_squares[:, None]
         return squares

@@ -6,7 +6,10 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from gait_core.identification.geometry import Groups, blocks
+from gait_core.identification.geometry import Groups
+from gait_core.identification.neighbours import comparisons
+
+_EXACT_PAIRS, _REACH = 5000**2, 24  # beyond those pairs, the cells that each group searches
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def agglomerate(points: np.ndarray, start: np.ndarray, apart: np.ndarray, limit:
     active = stale = np.arange(count)
     pairs, heights = [np.empty((0, 2), np.intp)], [np.empty(0, np.float32)]
     while len(active) > 1:
-        nearest[stale], squares[stale] = _nearest(groups, stale, active, apart)
+        _find_nearest(groups, stale, active, apart, nearest, squares)
         active = active[squares[active] < limit**2]
         if len(active) < 2:
             break
@@ -55,16 +58,25 @@ def agglomerate(points: np.ndarray, start: np.ndarray, apart: np.ndarray, limit:
     return Tree(count, np.concatenate(pairs), np.concatenate(heights))
 
 
-def _nearest(
-    groups: Groups, rows: np.ndarray, among: np.ndarray, apart: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    candidates, barred = groups[among], np.flatnonzero(apart[among])
-    nearest, least = np.empty(len(rows), np.intp), np.empty(len(rows), np.float32)
-    for block in blocks(len(rows), len(among)):
-        squares = groups[rows[block]].squared_distances(candidates)
-        each = np.arange(len(squares))
-        squares[each, among.searchsorted(rows[block])] = np.inf
-        squares[np.ix_(apart[rows[block]], barred)] = np.inf
-        columns = squares.argmin(axis=1)
-        nearest[block], least[block] = among[columns], squares[each, columns]
-    return nearest, least
+def _find_nearest(
+    groups: Groups,
+    rows: np.ndarray,
+    among: np.ndarray,
+    apart: np.ndarray,
+    nearest: np.ndarray,
+    least: np.ndarray,
+) -> None:
+    """Renew `nearest`, and the `least` squared distance, at `rows`."""
+
+    def keep_nearer(these: np.ndarray, others: np.ndarray, squares: np.ndarray) -> None:
+        found = squares.min(axis=1)
+        nearer = np.flatnonzero(found < least[these])
+        nearest[these[nearer]] = others[squares[nearer].argmin(axis=1)]
+        least[these[nearer]] = found[nearer]
+
+    least[rows], exact = np.inf, len(rows) * len(among) <= _EXACT_PAIRS
+    for queries, members, squares in comparisons(groups, rows, among, None if exact else _REACH):
+        squares[np.ix_(apart[queries], apart[members])] = np.inf
+        keep_nearer(queries, members, squares)
+        if not exact:  # a member's own search may miss this query
+            keep_nearer(members, queries, squares.T)

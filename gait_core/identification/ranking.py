@@ -17,14 +17,16 @@ def search(
 
     `excluded` is a mask of the rows to leave out, such as those of the query's own take.
     """
-    rows = np.arange(len(gallery)) if excluded is None else np.flatnonzero(~excluded)
-    if not len(rows):
-        return rows, np.empty(0, np.float32)
-    if isinstance(model, Signature):  # unit templates need one pass over the gallery
-        distances = np.sqrt(np.maximum(2 - 2 * (gallery @ query.astype(gallery.dtype)), 0))
+    if not len(gallery):
+        return np.empty(0, np.intp), np.empty(0, np.float32)
+    is_unit = isinstance(model, Signature)  # then minus the cosine ranks, in one pass
+    if is_unit:
+        keys = gallery @ -query.astype(gallery.dtype)
     else:
-        distances = model.template_distances(query[None], gallery)[0]
-    if count < len(rows):
-        rows = np.sort(rows[np.argpartition(distances[rows], count)[:count]])
-    rows = rows[np.argsort(distances[rows], kind="stable")]
-    return rows, distances[rows]
+        keys = model.template_distances(query[None], gallery)[0]
+    wanted = np.ones(len(keys), bool) if excluded is None else ~excluded
+    if count < np.count_nonzero(wanted):
+        wanted &= ~(keys > np.partition(keys[wanted], count)[count])
+    rows = np.flatnonzero(wanted)
+    rows = rows[np.argsort(keys[rows], kind="stable")[:count]]
+    return rows, np.sqrt(np.maximum(2 + 2 * keys[rows], 0)) if is_unit else keys[rows]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
@@ -109,6 +110,19 @@ def test_clusters_find_the_walkers_and_new_recordings_join_them(model):
     assert found.labels.tolist() == walkers.tolist()
     new, _ = crowd(14, 1, seed=1)
     assert assign(model, new, templates, found.labels, found.cut).tolist() == [*range(12), -1, -1]
+
+
+def test_a_large_study_searched_by_cells_gives_the_same_clusters_and_a_true_map(monkeypatch):
+    templates, walkers = crowd(600, noise=0.5)
+    groups = np.full(len(walkers), -1)
+    groups[:2] = 0, 1
+    exact = cluster(SIGNATURE, templates, groups=groups).labels
+    monkeypatch.setattr("gait_core.identification.linkage._EXACT_PAIRS", 10_000)
+    labels = cluster(SIGNATURE, templates, groups=groups).labels
+    assert labels[0] != labels[1]
+    assert adjusted_rand_score(labels, exact) > 0.99
+    places = walker_map(SIGNATURE, templates)
+    assert (walkers[KDTree(places).query(places, 2)[1][:, 1]] == walkers).mean() > 0.8
 
 
 def test_signature_clusters_may_be_everyone_or_no_two():
