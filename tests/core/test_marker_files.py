@@ -1,6 +1,7 @@
 """C3D and TRC."""
 
 import re
+from itertools import product
 
 import ezc3d
 import numpy as np
@@ -147,6 +148,17 @@ def test_number_formats_wrong_units_and_latin_1(dec, integers, unit):
 def test_a_c3d_cut_short_is_refused(size):
     with pytest.raises(ReadError, match=r"^lab/a\.c3d: .*cut short"):
         read_one("lab/a.c3d", c3d_bytes(markers(walk()))[:size])
+
+
+def test_no_damaged_byte_of_c3d_parameters_hangs_or_crashes():
+    data, refused = c3d_bytes(markers(walk(0.2))), 0
+    for at, value in product(range(516, 640), (0, 128, 255)):
+        try:
+            read_one("a.c3d", data[:at] + bytes([value]) + data[at + 1 :])
+        except ReadError as error:
+            refused += 1
+            assert error.__cause__ is None  # noqa: PT017 - a foreseen refusal
+    assert refused > 50
 
 
 def test_trc_rows_that_are_missing_leave_time_in_place():
