@@ -12,6 +12,7 @@ import numpy as np
 from gait_core.errors import GaitError
 from gait_core.formats.capture import Capture, check_size, check_stated_count
 from gait_core.formats.exported import VERSION, check_version, exported_capture
+from gait_core.formats.number_rows import number_rows
 from gait_core.formats.rows import Rows, number, split
 from gait_core.formats.source import Source
 from gait_core.motion import LabelledEvent, Motion, Note
@@ -41,12 +42,9 @@ def to_csv(motion: Motion) -> bytes:
         [as_text_cell(re.sub(r"[\r\n]", " ", c)) if isinstance(c, str) else c for c in row]
         for row in [*_description(motion), header]
     )
-    file = io.BytesIO()
-    file.write(top.getvalue().encode())
-    row_format = b"%.6f" + b",%.9g" * (len(header) - 1) + b"\n"
-    for frame, row in enumerate(values):
-        file.write((row_format % (frame / motion.fps, *row.ravel().tolist())).replace(b"nan", b""))
-    return file.getvalue()
+    times = (b"%.6f" % (frame / motion.fps) for frame in range(len(values)))
+    rows = number_rows(times, values.reshape(len(values), -1), b"\n")
+    return b"".join([top.getvalue().encode(), *rows])
 
 
 def _description(motion: Motion) -> Iterator[Sequence[object]]:

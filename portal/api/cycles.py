@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -13,12 +13,16 @@ from rest_framework.request import Request
 from gait_core.errors import GaitError
 from portal.api.conventions import MembersViewSet
 from portal.api.corrections import chosen_recordings
-from portal.api.downloads import FILE_RESPONSE, FormatSerializer, as_csv, as_npz, download
+from portal.api.downloads import FILE_RESPONSE, FormatSerializer, as_csv, as_npz, csv_rows, download
+from portal.evaluations.selectors import kinds_among
 from portal.limits import EXPORTED_CYCLES
 from portal.recordings.kinds import of_kind
 from portal.recordings.models import Recording
 from portal.recordings.selectors import gather_cycles
 from portal.studies.models import Study
+
+SKELETON = Recording.Kind.SKELETON
+BATCH_RECORDINGS = 50
 
 
 def cycle_columns(cycles: Sequence[Any], recordings: Sequence[Recording]) -> dict[str, np.ndarray]:
@@ -35,11 +39,20 @@ def cycle_columns(cycles: Sequence[Any], recordings: Sequence[Recording]) -> dic
     }
 
 
-def _frame_rows(columns: dict[str, np.ndarray], positions: np.ndarray) -> Iterator[list[Any]]:
-    facts = zip(*(column.tolist() for column in columns.values()), strict=True)
-    for about, frames in zip(facts, positions, strict=True):
-        for number, frame in enumerate(frames.reshape(len(frames), -1).astype(float).round(5)):
-            yield [*about, number, *np.where(np.isnan(frame), None, frame)]
+def _table(recordings: QuerySet[Recording]) -> Iterator[bytes]:
+    """A few recordings at a time, as they are by then: one that is erased meanwhile is left out."""
+    ids, header = list(recordings.values_list("pk", flat=True)), b""
+    for first in range(0, len(ids), BATCH_RECORDINGS):
+        batch = Recording.objects.filter(pk__in=ids[first : first + BATCH_RECORDINGS])
+        cycles, owners = gather_cycles(batch.select_related("walker"))
+        if not cycles:
+            continue
+        columns, arrays = cycle_columns(cycles, owners), of_kind(SKELETON).stack_cycles(cycles)
+        if not header:
+            axes = [f"{landmark}_{axis}" for landmark in arrays["landmarks"] for axis in "xyz"]
+            yield (header := as_csv([*columns, "frame", *axes]))
+        positions = arrays["positions"].astype(float).round(5).astype(np.float32)
+        yield from csv_rows(columns, positions.reshape(*positions.shape[:2], -1))
 
 
 class CycleViewSet(MembersViewSet):
@@ -52,20 +65,15 @@ class CycleViewSet(MembersViewSet):
         study = self.get_object()
         form = self.validated(FormatSerializer, request.query_params)["format"]
         chosen = chosen_recordings(study, request.query_params).filter(cycle_count__gt=0)
-        kind = next(
-            (kind for kind in Recording.Kind.values if chosen.filter(kind=kind).exists()), ""
-        )
-        if not kind:
+        if not (kinds := kinds_among(chosen)):
             raise GaitError("None of these recordings has a cycle.")
-        chosen = chosen.filter(kind=kind)
+        chosen = chosen.filter(kind=kinds[0])
         if chosen.aggregate(total=Sum("cycle_count"))["total"] > EXPORTED_CYCLES[form]:
             raise GaitError(f"This format takes {EXPORTED_CYCLES[form]:,} cycles; choose fewer.")
+        if form == "csv":
+            if kinds[0] != SKELETON:
+                raise GaitError("Silhouettes are exported as NPZ only.")
+            return download(request, study, "cycles.csv", _table(chosen))
         cycles, recordings = gather_cycles(chosen.select_related("walker"))
-        columns, arrays = cycle_columns(cycles, recordings), of_kind(kind).stack_cycles(cycles)
-        if form == "npz":
-            return download(request, study, "cycles.npz", as_npz(columns | arrays))
-        if kind != Recording.Kind.SKELETON:
-            raise GaitError("Silhouettes are exported as NPZ only.")
-        axes = [f"{landmark}_{axis}" for landmark in arrays["landmarks"] for axis in "xyz"]
-        table = as_csv([*columns, "frame", *axes], _frame_rows(columns, arrays["positions"]))
-        return download(request, study, "cycles.csv", table)
+        arrays = cycle_columns(cycles, recordings) | of_kind(kinds[0]).stack_cycles(cycles)
+        return download(request, study, "cycles.npz", as_npz(arrays))

@@ -4,6 +4,7 @@ from io import BytesIO, StringIO
 
 import numpy as np
 import pytest
+from asgiref.sync import async_to_sync, sync_to_async
 
 from gait_core import formats
 from gait_core.reading import read_bytes
@@ -150,12 +151,34 @@ def test_exported_cycles_keep_labels_as_text_and_numbers_as_numbers(api, study, 
     imported({"walk.npz": walk_file()}, walker="=1+1")
 
     arrays = np.load(BytesIO(api.get(f"studies/{study.pk}/cycles/").content))
-    table = api.get(f"studies/{study.pk}/cycles/?format=csv").content.decode()
+    table = api.get(f"studies/{study.pk}/cycles/?format=csv").getvalue().decode()
 
     rows = list(csv.DictReader(StringIO(table)))
     assert (set(arrays["walker"]), rows[0]["walker"]) == ({"=1+1"}, "'=1+1")
     ankle = arrays["positions"][:, :, list(arrays["landmarks"]).index("left_ankle"), 1]
     np.testing.assert_allclose([float(r["left_ankle_y"]) for r in rows], ankle.ravel(), atol=1e-5)
+
+
+def test_cycles_as_csv_are_made_as_they_are_sent(api, study, imported, monkeypatch):
+    monkeypatch.setattr("portal.api.cycles.BATCH_RECORDINGS", 1)
+    imported(walk_files(3, 1), tag='a "b", null')
+    first, erased, last = (one["id"] for one in api.results("recordings/"))
+
+    async def receive(response):
+        parts = aiter(response)
+        header = await anext(parts)
+        await sync_to_async(api.delete)(f"recordings/{erased}/")
+        return b"".join([header, *[part async for part in parts]])
+
+    table = async_to_sync(receive)(api.get(f"studies/{study.pk}/cycles/?format=csv"))
+
+    arrays = np.load(BytesIO(api.get(f"studies/{study.pk}/cycles/").content))
+    _, *rows = csv.reader(StringIO(table.decode()))
+    cycles, frames = arrays["positions"].shape[:2]
+    assert {(int(row[0]), row[5]) for row in rows} == {(pk, 'a "b", null') for pk in (first, last)}
+    assert [int(row[8]) for row in rows] == [*range(frames)] * cycles
+    numbers = [float(cell or "nan") for row in rows for cell in row[9:]]
+    np.testing.assert_allclose(numbers, arrays["positions"].ravel(), atol=6e-6)
 
 
 @pytest.mark.parametrize("form", ["csv", "npz"])

@@ -1,9 +1,9 @@
 """Fitted models, and the templates that they extract."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import orjson
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from gait_core.errors import GaitError
 from portal.api.conventions import MembersViewSet, StudyFilter, VisibleField, accepted
-from portal.api.downloads import FILE_RESPONSE, FormatSerializer, as_csv, as_npz, download
+from portal.api.downloads import FILE_RESPONSE, FormatSerializer, as_csv, as_npz, csv_rows, download
 from portal.api.identification.answers import CreatedSerializer
 from portal.identification import limits, services
 from portal.identification.models import Extraction, GaitModel
@@ -150,12 +150,8 @@ class ExtractionViewSet(
         return download(request, extraction, name, _as_table(extracted_columns(extraction)))
 
 
-def _as_table(columns: dict[str, np.ndarray]) -> str:
+def _as_table(columns: dict[str, np.ndarray]) -> Iterator[bytes]:
     templates = columns.pop("templates")
     features = [f"feature_{number}" for number in range(templates.shape[1])]
-    facts = zip(*(column.tolist() for column in columns.values()), strict=True)
-    # orjson writes the shortest digits that give the same float32, and quickly.
-    numbers = (
-        orjson.loads(orjson.dumps(row, option=orjson.OPT_SERIALIZE_NUMPY)) for row in templates
-    )
-    return as_csv([*columns, *features], ([*a, *b] for a, b in zip(facts, numbers, strict=True)))
+    yield as_csv([*columns, *features])
+    yield from csv_rows(columns, templates)

@@ -76,7 +76,7 @@ def test_templates_download_with_their_walkers_and_takes(api, study, walks, crea
     assert set(zip(arrays["walker"][own], arrays["take"][own], strict=True)) == {
         ("=new", recording["take"])
     }
-    header, *rows = csv.reader(StringIO(api.get(address, {"format": "csv"}).content.decode()))
+    header, *rows = csv.reader(StringIO(api.get(address, {"format": "csv"}).getvalue().decode()))
     numbers = [row[header.index("feature_0") :] for row in rows]
     np.testing.assert_array_equal(np.array(numbers, arrays["templates"].dtype), arrays["templates"])
     assert rows[own.argmax()][header.index("walker")] == "'=new"
