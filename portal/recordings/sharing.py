@@ -29,23 +29,22 @@ PENDING_FILES, PENDING_BYTES = 100, 256 << 20
 
 def read_each(
     readings: Iterable[tuple[Item, Reading | None]], count: int
-) -> Iterator[tuple[Item, Future[Analysed] | None]]:
-    """Each of about `count` items, with its finished reading if it has one."""
+) -> Iterator[tuple[Item, Future[Analysed]]]:
+    """Each of about `count` items, with its finished reading. None reads as no bodies."""
     readers = _Readers(count)
-    pending: deque[tuple[Item, Reading | None, Future[Analysed] | None]] = deque()
+    pending: deque[tuple[Item, Reading | None, Future[Analysed]]] = deque()
 
     def is_due() -> bool:
         size = sum(len(reading.data) for _, reading, _ in pending if reading)
-        first = pending[0][2]
-        return not first or first.done() or len(pending) > PENDING_FILES or size > PENDING_BYTES
+        return pending[0][2].done() or len(pending) > PENDING_FILES or size > PENDING_BYTES
 
-    def finish() -> tuple[Item, Future[Analysed] | None]:
+    def finish() -> tuple[Item, Future[Analysed]]:
         item, reading, started = pending.popleft()
-        return item, readers.finish(reading, started) if reading and started else None
+        return item, readers.finish(reading, started)
 
     try:
         for item, reading in readings:
-            pending.append((item, reading, readers.start(reading) if reading else None))
+            pending.append((item, reading, readers.start(reading)))
             while pending and is_due():
                 yield finish()
         while pending:
@@ -55,10 +54,10 @@ def read_each(
             readers.dismiss()
 
 
-def read_here(reading: Reading) -> Future[Analysed]:
+def _read_here(reading: Reading | None) -> Future[Analysed]:
     done: Future[Analysed] = Future()
     try:
-        done.set_result(reading.analyse_safely())
+        done.set_result(reading.analyse_safely() if reading else ([], {}))
     except Exception as error:
         done.set_exception(error)
     return done
@@ -73,18 +72,18 @@ class _Readers:
         self._sent: set[Future[Analysed]] = set()
         self._may_share = READERS > 0
 
-    def start(self, reading: Reading) -> Future[Analysed]:
+    def start(self, reading: Reading | None) -> Future[Analysed]:
         try:
-            if self._may_share and self._have_room():
+            if reading and self._may_share and self._have_room():
                 self._sent.add(sent := _pool().submit(reading.analyse))
                 return sent
         except (BrokenProcessPool, OSError):
             self.dismiss()
         finally:
             self._left, self._read = self._left - 1, self._read + 1
-        return read_here(reading)
+        return _read_here(reading)
 
-    def finish(self, reading: Reading, started: Future[Analysed]) -> Future[Analysed]:
+    def finish(self, reading: Reading | None, started: Future[Analysed]) -> Future[Analysed]:
         if started not in self._sent:
             return started
         self._sent.remove(started)
@@ -92,7 +91,7 @@ class _Readers:
         if is_done and isinstance(started.exception(), ReadError | None):
             return started
         self.dismiss()
-        return read_here(reading)
+        return _read_here(reading)
 
     def dismiss(self) -> None:
         if self._may_share and _pool.cache_info().currsize:

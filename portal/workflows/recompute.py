@@ -1,11 +1,15 @@
 """Derive recordings from their originals again, after a person has corrected an assumption."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from gait_core.errors import GaitError, ReadError
+from portal.identification.selectors import in_batches
+from portal.jobs.gathering import gathered
 from portal.jobs.models import Job, Queue
 from portal.jobs.runner import Run
 from portal.jobs.services import enqueue
@@ -15,6 +19,7 @@ from portal.recordings.models import Exemplar, Recording
 from portal.recordings.reading import Reading
 from portal.recordings.selectors import exemplar_of
 from portal.recordings.services import body_name, store_analysis
+from portal.recordings.sharing import read_each
 from portal.recordings.takes import join_look_alikes
 from portal.studies import files
 from portal.studies.models import Study
@@ -22,6 +27,7 @@ from portal.studies.services import advance_revision
 from portal.workflows.refresh import refresh
 
 SHORT_JOB_RECORDINGS = 500
+BATCH_RECORDINGS = 200
 
 
 def request_recompute(
@@ -58,16 +64,11 @@ def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, 
     for other in later.values_list("params", flat=True):
         if overrides.keys() & other["overrides"].keys() and set(ids) & set(other["ids"]):
             raise GaitError("A later correction has replaced this one.")
-    exemplar = exemplar_of(run.study)
     unmatched = set(run.study.recording_set.filter(fingerprint=b"").values_list("pk", flat=True))
-    failed = []
-    for done, recording_id in enumerate(ids):
-        try:
-            while not _recompute_one(run, recording_id, overrides, exemplar):
-                pass
-        except ReadError as error:
-            failed.append(f"Recording {recording_id} is unchanged: {error.cause}.")
-        run.progress(done / len(ids))
+    failed: list[str] = []
+    left = ids
+    while left:
+        left = _save_each(run, _analyse_each(run, left, overrides, failed))
     # Without a mapping or a cycle, nothing could tell which other recordings show the same walk.
     join_look_alikes(run, Recording.objects.filter(pk__in=unmatched.intersection(ids)))
     refresh(run, sweep=True)
@@ -76,30 +77,48 @@ def recompute(run: Run, ids: list[int], overrides: dict[str, Any]) -> dict[str, 
     return {"recordings": len(ids)}
 
 
-def _recompute_one(run: Run, recording_id: int, changes: dict[str, Any], exemplar: Any) -> bool:
-    """False if someone else changed the recording meanwhile."""
-    row = Recording.objects.filter(pk=recording_id, study=run.study)
-    if not (recording := row.select_related("source").first()):
-        return True
-    overrides = {k: v for k, v in (recording.overrides | changes).items() if v is not None}
-    analysis = _analyse(recording, overrides, exemplar)
-    with run.saving():
-        if not (current := row.filter(revision=recording.revision).first()):
-            return False
-        advance_revision(run.study)
-        current.overrides = overrides
-        store_analysis(current, analysis, run.study)
-        current.save()
-    return True
+def _analyse_each(
+    run: Run, ids: list[int], changes: dict[str, Any], failed: list[str]
+) -> Iterator[tuple[Recording, Analysis]]:
+    """Each recording, unsaved, with its new overrides. Those that cannot be read go to `failed`."""
+    exemplar = exemplar_of(run.study)
+
+    def reading_of(recording: Recording) -> Reading:
+        source, overrides = recording.source, recording.overrides | changes
+        recording.overrides = {name: one for name, one in overrides.items() if one is not None}
+        asf = files.read(source.skeleton.original) if source.skeleton else None
+        data = files.read(source.original)
+        return Reading(recording.kind, source.path, data, asf, recording.overrides, {}, exemplar)
+
+    rows = in_batches(run.study.recording_set.select_related("source__skeleton"), np.array(ids))
+    readings = ((recording, reading_of(recording)) for recording in rows)
+    for done, (recording, read) in enumerate(read_each(readings, len(ids))):
+        try:
+            yield recording, _own_body(recording, read.result()[0])
+        except ReadError as error:
+            failed.append(f"Recording {recording.pk} is unchanged: {error.cause}.")
+        run.progress(done / len(ids))
 
 
-def _analyse(recording: Recording, overrides: dict[str, Any], exemplar: Any) -> Analysis:
-    source = recording.source
-    asf = files.read(source.skeleton.original) if source.skeleton else None
-    data = files.read(source.original)
-    reading = Reading(recording.kind, source.path, data, asf, overrides, exemplar=exemplar)
-    bodies, _ = reading.analyse_safely()
+def _own_body(recording: Recording, bodies: list[Analysis]) -> Analysis:
     for body in bodies:
         if len(bodies) == 1 or body_name(body.body) == recording.body:
             return body
-    raise ReadError(source.path, "read that way, its file no longer holds this body")
+    raise ReadError(recording.path, "read that way, its file no longer holds this body")
+
+
+def _save_each(run: Run, analysed: Iterable[tuple[Recording, Analysis]]) -> list[int]:
+    """Returns the recordings that someone else changed meanwhile, and so are not saved."""
+    changed = []
+    for batch in gathered(analysed, BATCH_RECORDINGS):
+        with run.saving():
+            advance_revision(run.study)
+            rows = Recording.objects.in_bulk([recording.pk for recording, _ in batch])
+            for recording, analysis in batch:
+                if (current := rows.get(recording.pk)) and current.revision == recording.revision:
+                    current.overrides = recording.overrides
+                    store_analysis(current, analysis, run.study)
+                    current.save()
+                else:
+                    changed.append(recording.pk)
+    return changed

@@ -10,6 +10,7 @@ from gait_core import formats
 from gait_core.reading import read_bytes
 from gait_core.skeletons import Skeleton
 from gait_core.synthetic import SyntheticWalker
+from portal.jobs.runner import Run
 from portal.recordings.models import Recording
 from tests.walks import walk_file, walk_files
 
@@ -63,6 +64,17 @@ def test_rerunning_an_old_correction_does_not_undo_a_later_one(api, run_jobs, re
     run_jobs(may_fail=True)
 
     assert Recording.objects.get().overrides == {"fps": 33}
+
+
+def test_a_correction_saved_meanwhile_is_kept_too(api, run_jobs, recording, monkeypatch):
+    meanwhile = [{"revision": recording.revision + 100, "overrides": {"unit": "m"}}]
+    monkeypatch.setattr(
+        Run, "progress", lambda *_: meanwhile and Recording.objects.update(**meanwhile.pop())
+    )
+
+    override(api, run_jobs, recording, fps=36)
+
+    assert (recording.overrides, recording.fps) == ({"unit": "m", "fps": 36}, 36)
 
 
 def test_an_override_that_cannot_be_read_changes_nothing(api, run_jobs, recording):

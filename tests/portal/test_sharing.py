@@ -46,7 +46,7 @@ def test_another_process_gives_the_same_analysis_and_the_same_errors():
     )
 
     assert placed.result() is True
-    assert nothing is None
+    assert nothing.result() == ([], {})
     assert damaged.exception().cause == "it is damaged"
     [there], [here] = shared.result()[0], walk.analyse()[0]
     assert (there.cycles, there.fingerprint) == (here.cycles, here.fingerprint)

@@ -33,6 +33,10 @@ class Examined:
     bodies: list[Analysis] = field(default_factory=list)
     overrides: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_open(self) -> bool:
+        return self.source.outcome in ("", Outcome.WAITING)
+
     def ending(self, outcome: str, reason: str = "") -> "Examined":
         self.source.outcome, self.source.reason = outcome, printable(reason)
         return self
@@ -94,7 +98,7 @@ class Examiner:
 
     def examine_each(self, fetched: Iterable[Examined], count: int) -> Iterator[Examined]:
         for file, read in read_each(((file, self._reading(file)) for file in fetched), count):
-            yield _concluded(file, read) if read else file
+            yield _concluded(file, read) if file.is_open else file
 
     def skeleton_for(self, source: SourceFile) -> SourceFile | None:
         """One of the same upload, else of an earlier or later one that names no other walker."""
@@ -113,7 +117,7 @@ class Examiner:
         source = file.source
         if source.content == Content.SKELETON and not source.outcome:
             file.ending(Outcome.IMPORTED, "The skeleton for its AMC files.")
-        if source.outcome not in ("", Outcome.WAITING):
+        if not file.is_open:
             return None
         source.skeleton = self.skeleton_for(source)
         is_images = source.content == Content.IMAGES

@@ -1,6 +1,5 @@
 """The import job. What it has saved, it never does again, so it can be killed anywhere."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from functools import partial
 
 from gait_core.errors import GaitError
 from portal.identification.services import refresh_study
+from portal.jobs.gathering import gathered
 from portal.jobs.runner import Run
 from portal.recordings.models import Recording, SourceFile, Upload
 from portal.recordings.selectors import outcome_counts
@@ -21,7 +21,6 @@ from portal.workflows.ingest.listing import list_entries
 from portal.workflows.ingest.save import save_new, save_resumed
 
 Content, Outcome = SourceFile.Content, SourceFile.Outcome
-BATCH_S = 0.4  # how long files gather before they are saved together, and appear on the page
 BATCH_FILES = 200
 READ_AHEAD_BYTES = 32 << 20
 READING_SHARE = 0.9  # of the progress bar
@@ -67,7 +66,8 @@ def _import_entries(run: Run, upload: Upload) -> None:
                 for file in _read_ahead(fetches)
                 if not upload.bars(file.source.position, file.source.walker_label)
             )
-            for batch in _in_batches(Examiner(upload).examine_each(fetched, len(fetches))):
+            examined = Examiner(upload).examine_each(fetched, len(fetches))
+            for batch in gathered(examined, BATCH_FILES):
                 with run.saving():
                     save_new(run.study, batch)
                 # Only a head start for the flush at the end, which is the one that must succeed.
@@ -85,17 +85,6 @@ def _read_ahead(fetches: Iterable[tuple[int, Callable[[], Examined]]]) -> Iterat
             ahead.append((size, reader.submit(fetching)))
         while ahead:
             yield ahead.popleft()[1].result()
-
-
-def _in_batches(examined: Iterable[Examined]) -> Iterator[list[Examined]]:
-    batch, started = [], time.monotonic()
-    for file in examined:
-        batch.append(file)
-        if len(batch) == BATCH_FILES or time.monotonic() - started > BATCH_S:
-            yield batch
-            batch, started = [], time.monotonic()
-    if batch:
-        yield batch
 
 
 def _resume_waiting(run: Run, upload: Upload) -> None:
