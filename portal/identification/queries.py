@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,14 +9,11 @@ from typing import Any
 import numpy as np
 
 from gait_core.errors import GaitError
+from portal.identification.isolation import isolated
 from portal.identification.models import Cluster
-from portal.recordings.isolation import isolated
 from portal.recordings.models import Recording, SourceFile
 from portal.recordings.selectors import cycles_of, detected_cycles, saved_mappings
 from portal.studies.models import Study
-
-# loky keeps a process for each thread, and each request has a new thread.
-_reading_thread = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ def by_files(study: Study, given: Mapping[str, bytes], fps: float | None = None)
 
     mappings = saved_mappings(study)
     reading = partial(read_walk, given, fps, mappings)
-    walk = _reading_thread.submit(isolated, reading, next(iter(given))).result()
+    walk = isolated(reading, next(iter(given)))
     digests = [hashlib.sha256(data).hexdigest() for data in given.values()]
     copies = Recording.objects.filter(source__in=sources_with(digests), study=study)
     own = recordings_of_takes(study, list(copies.values_list("take", flat=True)))

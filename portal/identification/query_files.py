@@ -1,7 +1,7 @@
 """Read a query that is not kept. This runs in a process of its own, and writes nothing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,9 +11,9 @@ import numpy as np
 from gait_core import cycles as gait
 from gait_core import silhouettes
 from gait_core.errors import GaitError, ReadError
-from gait_core.motion import Overrides
-from gait_core.reading import is_skeleton_file, read_bytes
+from gait_core.reading import is_skeleton_file
 from portal.identification.limits import QUERY_BYTES
+from portal.recordings.reading import Reading
 from portal.recordings.zips import files_in, open_zip, unzip
 
 
@@ -41,11 +41,8 @@ def read_walk(
     motions = [path for path in named if not is_skeleton_file(path)]
     if len(motions) != 1:
         raise GaitError("Search by one motion file, an AMC with its ASF, or one sequence's images.")
-    name, overrides = motions[0], Overrides(fps=fps)
-    bodies = read_bytes(name, named[name], skeleton=asf, overrides=overrides)
-    if mapping := mappings.get(frozenset(bodies[0].joints)):
-        overrides = replace(overrides, mapping=mapping)
-        bodies = read_bytes(name, named[name], skeleton=asf, overrides=overrides)
+    name, overrides = motions[0], {"fps": fps}
+    bodies, _ = Reading("skeleton", name, named[name], asf, overrides, mappings).bodies()
     analysed = [(gait.analyse_gait(body), body) for body in bodies]
     found, body = max(analysed, key=lambda pair: len(pair[0].cycles))
     if not found.cycles:

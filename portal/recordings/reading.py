@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gait_core.motion import Overrides
-from portal.recordings.isolation import isolated
 from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
 
@@ -33,11 +32,6 @@ class Reading:
     def analyse(self) -> Analysed:
         bodies, overrides = self.bodies()
         return [of_kind(self.kind).analyse(body, self.exemplar) for body in bodies], overrides
-
-    def analyse_safely(self) -> Analysed:
-        """Any file but text or a zip may reach the native C3D reader, and crash it."""
-        is_safe = b"\0" not in self.data[:512] or self.data.startswith(b"PK")
-        return self.analyse() if is_safe else isolated(self.analyse, self.path)
 
     def _read(self, overrides: dict[str, Any]) -> list[Any]:
         return of_kind(self.kind).read(self.path, self.data, self.skeleton, Overrides(**overrides))

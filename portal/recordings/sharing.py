@@ -15,7 +15,6 @@ from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from gait_core.errors import ReadError
 from portal.jobs.threads import ONE_THREAD
-from portal.recordings.isolation import IDLE_S, TIME_LIMIT_S
 from portal.recordings.kinds import of_kind
 from portal.recordings.reading import Analysed, Reading
 
@@ -24,6 +23,7 @@ READERS = min(cpu_count() - 1, 4)  # more would wait for the job's own process t
 SAMPLE_S = 0.1  # of reading tells how long the rest will take
 WORTH_S = 2  # a reader takes about one second to start
 QUEUED = 8  # for each reader, so that it has work while the job saves
+TIME_LIMIT_S, IDLE_S = 300, 60
 PENDING_FILES, PENDING_BYTES = 100, 256 << 20
 
 
@@ -57,7 +57,7 @@ def read_each(
 def _read_here(reading: Reading | None) -> Future[Analysed]:
     done: Future[Analysed] = Future()
     try:
-        done.set_result(reading.analyse_safely() if reading else ([], {}))
+        done.set_result(reading.analyse() if reading else ([], {}))
     except Exception as error:
         done.set_exception(error)
     return done

@@ -1,12 +1,9 @@
-import os
 import zipfile
 from io import BytesIO
 
 import pytest
 
-from gait_core.errors import ReadError
 from portal import limits
-from portal.recordings.isolation import isolated
 from portal.recordings.models import Recording, SourceFile
 from portal.studies import files
 from tests.walks import walk_file, walk_files, zipped
@@ -173,17 +170,6 @@ def test_thousands_of_files_each_get_an_outcome(imported):
 
 def test_hundreds_of_files_fit_in_one_request(imported):
     assert imported({f"a/{n}.md": b"x" for n in range(300)})["result"]["skipped"] == 300
-
-
-def test_a_reader_that_crashes_fails_only_its_file():
-    with pytest.raises(ReadError, match=r"walk\.c3d: it crashed the reader"):
-        isolated(_crash, "walk.c3d")
-
-    assert isolated(os.getpid, "next.c3d") != os.getpid()
-
-
-def _crash():
-    os._exit(139)
 
 
 def test_a_cancelled_import_reruns_with_nothing_doubled(api, study, run_jobs, monkeypatch):

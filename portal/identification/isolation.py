@@ -1,6 +1,7 @@
-"""Run a native reader in a process of its own, so that its crash costs only that file."""
+"""Read a query outside the web process, which no file may then hold up or run out of memory."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from loky import BrokenProcessPool, get_reusable_executor
@@ -9,10 +10,17 @@ from gait_core.errors import ReadError
 
 Result = TypeVar("Result")
 TIME_LIMIT_S = 300
-IDLE_S = 20
+IDLE_S = 600  # it takes a second to start again
+
+# loky keeps a process for each thread that asks.
+_asking = ThreadPoolExecutor(1)
 
 
 def isolated(read: Callable[[], Result], name: str) -> Result:
+    return _asking.submit(_ask, read, name).result()
+
+
+def _ask(read: Callable[[], Result], name: str) -> Result:
     for _ in range(2):  # the first death may have had another cause than this file
         reader = get_reusable_executor(max_workers=1, timeout=IDLE_S)
         try:
