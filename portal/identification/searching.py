@@ -129,7 +129,8 @@ class Search:
         near = Recording.objects.filter(pk__in=self._neighbours())
         takes, prints = [], {}
         for pk, take, data in near.values_list("pk", "take", "fingerprint"):
-            prints[take, pk] = np.frombuffer(data, "<f4")
+            if data:
+                prints[take, pk] = np.frombuffer(data, "<f4")
             if np.allclose(self.template, self.pooled[self.ids.searchsorted(pk)], atol=1e-5):
                 takes.append(take)
         if self.query.fingerprint is not None:
@@ -170,9 +171,7 @@ class Search:
         return distance <= self.threshold
 
 
-def match_cycles(
-    study: Study, cycles: Sequence[Any], count: int = 3, without: frozenset[int] = frozenset()
-) -> list[Match]:
+def match_cycles(study: Study, cycles: Sequence[Any], count: int = 3) -> list[Match]:
     """The nearest recording of each of the nearest people, for skeleton cycles that are not stored.
 
     If none is `accepted`, the answer is "no match". It never waits: with no index, it is empty.
@@ -184,7 +183,7 @@ def match_cycles(
     people = max(1, study.cluster_set.filter(kind=kind).count())
     rate = float(np.clip(STRANGERS_MATCHED / people, *LIVE_RATES))
     try:
-        query = Query(study, kind, cycles, own=without)
+        query = Query(study, kind, cycles)
         matches = Search(index, query, rate, screen_strangers=False).nearest(NEIGHBOURS)
     except FileNotFoundError:  # it is being replaced
         return []

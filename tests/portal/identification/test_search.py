@@ -103,6 +103,13 @@ def test_a_file_finds_its_walker_and_leaves_nothing_behind(api, study, walks):
         assert name in refusal.json()["detail"]
 
 
+def test_a_file_finds_a_recording_that_has_no_fingerprint(api, study, walks):
+    """As one has in which the walker mostly stands."""
+    study.recording_set.filter(path=QUERY).update(fingerprint=b"")
+
+    assert QUERY in accepted(by_file(api, study, "new.npz", walk_file(1, 7)).json())
+
+
 def test_a_search_stays_in_its_study_and_among_its_members(api, api_as, walks, run_jobs, search):
     other = create_study(api.user, "Other")
     api.upload(other, {"twin.npz": walk_file(1, 9)})
