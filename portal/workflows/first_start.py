@@ -9,11 +9,16 @@ from portal.jobs.services import enqueue
 from portal.studies.models import Study
 from portal.studies.services import create_study
 
+OFFERED = "demo-offered"
+
+
+def forgo_demo() -> None:
+    (settings.HOME / OFFERED).touch()
+
 
 def offer_demo(owner: User) -> None:
     """Once only, so that a demo which was erased stays erased."""
-    offered = settings.HOME / "demo-offered"
-    if offered.exists():
+    if (settings.HOME / OFFERED).exists():
         return
     with transaction.atomic():
         study = create_study(
@@ -23,4 +28,4 @@ def offer_demo(owner: User) -> None:
             basis_note="Computed walks. No real person was recorded.",
         )
         enqueue("demo", "Build the demo study", study, owner, queue=Queue.LONG)
-    offered.touch()
+    forgo_demo()

@@ -17,6 +17,7 @@ from gait_core.errors import GaitError
 from portal.studies import files
 from portal.studies.models import Study
 from portal.workflows.backup import FORMAT_VERSION
+from portal.workflows.first_start import forgo_demo
 
 BATCH_ROWS = 500
 
@@ -42,6 +43,7 @@ def restore(backup: Path) -> None:
                     cursor.execute(statement)
     except zipfile.BadZipFile as error:
         raise GaitError(f"{backup} is damaged, or is no Gait Portal backup.") from error
+    forgo_demo()  # the backup has its own, unless that was erased
 
 
 def _models_as_they_were(manifest: dict[str, Any]) -> list[Any]:

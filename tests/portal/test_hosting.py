@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from tests.hosting import COMPOSE, SERVICES, HostedPortal
-from tests.serving import Portal, wait_for
+from tests.serving import Portal
 from tests.walks import walk_file, walk_files
 
 pytestmark = pytest.mark.own_portal
@@ -29,7 +29,7 @@ def laptop(tmp_path_factory):
         study = portal.new_study()
         portal.finished(portal.upload(study, walk_files(4, 3), recorded_at="2026-05-06T07:08:09Z"))
         answers = searches(portal.api, study)
-        wait_for(lambda: all(job["finished_at"] for job in portal.results("jobs/")))
+        portal.settle()
         job = portal.upload(portal.new_study("Arriving"), walk_files(40, 5, duration_s=3))
         portal.command("backup", backup)
     return portal, backup, study, answers, job
@@ -67,6 +67,7 @@ def test_restore_refuses_a_used_portal_and_a_damaged_backup(laptop, tmp_path):
 def test_verify_finds_a_changed_and_a_missing_file(laptop, tmp_path):
     portal = Portal(tmp_path)
     portal.command("restore", laptop[1])
+    assert (tmp_path / "demo-offered").exists()  # or `serve` would add a demo to what came back
     changed, missing, *_ = tmp_path.glob("files/studies/*/originals/*")
     changed.write_bytes(changed.read_bytes()[:-1] + b"?")
     missing.unlink()
