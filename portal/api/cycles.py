@@ -50,7 +50,7 @@ def _table(recordings: QuerySet[Recording]) -> Iterator[bytes]:
         columns, arrays = cycle_columns(cycles, owners), of_kind(SKELETON).stack_cycles(cycles)
         if not header:
             axes = [f"{landmark}_{axis}" for landmark in arrays["landmarks"] for axis in "xyz"]
-            yield (header := as_csv([*columns, "frame", *axes]))
+            yield (header := as_csv([*columns, "frame", *axes]).encode())
         positions = arrays["positions"].astype(float).round(5).astype(np.float32)
         yield from csv_rows(columns, positions.reshape(*positions.shape[:2], -1))
 

@@ -50,8 +50,8 @@ def download(request: Any, subject: Model, name: str, data: bytes | str | Iterat
     )
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]] = ()) -> bytes:
-    return b"".join(_lines([header, *rows]))
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]] = ()) -> str:
+    return b"".join(_lines([header, *rows])).decode()
 
 
 def csv_rows(columns: Mapping[str, np.ndarray], numbers: np.ndarray) -> Iterator[bytes]:

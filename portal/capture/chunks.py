@@ -51,7 +51,7 @@ def is_intact(track: Track) -> bool:
         rows = read_rows(track.study, track, layout_from_json(track.stream.layout))
     except OSError:
         return False
-    return len(rows) == track.frame_count and track.crc32 in (None, zlib.crc32(rows))
+    return len(rows) == track.frame_count and track.crc32 in (None, zlib.crc32(rows.tobytes()))
 
 
 def unsaved_tracks() -> QuerySet[Track]:

@@ -153,5 +153,5 @@ class ExtractionViewSet(
 def _as_table(columns: dict[str, np.ndarray]) -> Iterator[bytes]:
     templates = columns.pop("templates")
     features = [f"feature_{number}" for number in range(templates.shape[1])]
-    yield as_csv([*columns, *features])
+    yield as_csv([*columns, *features]).encode()
     yield from csv_rows(columns, templates)
