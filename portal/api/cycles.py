@@ -68,8 +68,8 @@ class CycleViewSet(MembersViewSet):
         if not (kinds := kinds_among(chosen)):
             raise GaitError("None of these recordings has a cycle.")
         chosen = chosen.filter(kind=kinds[0])
-        if chosen.aggregate(total=Sum("cycle_count"))["total"] > EXPORTED_CYCLES[form]:
-            raise GaitError(f"This format takes {EXPORTED_CYCLES[form]:,} cycles; choose fewer.")
+        if chosen.aggregate(total=Sum("cycle_count"))["total"] > EXPORTED_CYCLES:
+            raise GaitError(f"An export takes {EXPORTED_CYCLES:,} cycles; choose fewer.")
         if form == "csv":
             if kinds[0] != SKELETON:
                 raise GaitError("Silhouettes are exported as NPZ only.")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,13 +17,12 @@ from portal.jobs.runner import Run
 from portal.recordings.models import Recording
 from portal.recordings.selectors import cycles_of
 from portal.studies import files
+from portal.studies.remembering import Remembered
 
 FEWEST_GROUPS = 20  # so that a few long walks cannot fill a sample
 
 
-@lru_cache(maxsize=8)
-def fitted(file: str) -> Method:
-    return load_model(files.read(file))
+fitted = Remembered(lambda file: load_model(files.read(file)), most=8)
 
 
 def knows_layout(estimator: Method, cycles: Sequence[Any]) -> bool:

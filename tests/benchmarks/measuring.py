@@ -53,7 +53,7 @@ def memory_samples():
             samples.append(sum(p.memory_info().rss for p in [me, *me.children(recursive=True)]))
 
     def watch():
-        while not done.wait(0.1):
+        while not done.wait(0.25):
             sample()
 
     (watcher := threading.Thread(target=watch, daemon=True)).start()

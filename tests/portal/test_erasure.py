@@ -11,6 +11,7 @@ from django.db import connection
 
 from gait_core.skeletons import KINECT_V2
 from gait_core.synthetic import SyntheticWalker
+from portal.identification.fitting import fitted
 from portal.identification.gallery import remembered_gallery
 from portal.identification.models import Index
 from portal.jobs import runner
@@ -232,15 +233,17 @@ def test_files_go_even_if_the_erasing_process_dies_first(
     assert not [trace for trace in traces if trace in held()]
 
 
-def test_an_erased_index_leaves_the_memory(api, imported):
+def test_an_erased_index_and_model_leave_the_memory(api, imported):
     imported(walk_files(3, 2) | THEIRS)
     api.post("searches/", {"recording": Recording.objects.first().pk})
     gallery = weakref.ref(remembered_gallery(Index.objects.get().file))
+    model = weakref.ref(fitted(Index.objects.get().model.file))
     assert gallery()
+    assert model()
 
     erase(api)
 
-    wait_for(lambda: gc.collect() >= 0 and not gallery(), 10, 0.3)
+    wait_for(lambda: gc.collect() >= 0 and not gallery() and not model(), 10, 0.3)
 
 
 def test_striking_a_label_spares_longer_numbers_and_the_suffix(api, imported):
