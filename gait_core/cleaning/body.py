@@ -20,8 +20,17 @@ def lengths(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 
 
+def run_edges(flags: np.ndarray) -> np.ndarray:
+    """Where each run of true values starts and stops, in turn."""
+    padded = np.concatenate([[False], flags, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1])
+
+
 def limbs(motion: Motion, positions: np.ndarray, *parts: str) -> np.ndarray:
-    """(parts, frames, sides, 3): the left and right landmark of each part."""
+    """(parts, frames, sides, 3): the left and right landmark of each part.
+
+    Frames are adjacent in memory, since NumPy is slow over runs of only three numbers.
+    """
     names = [f"{side}_{part}" for part in parts for side in ("left", "right")]
-    located = motion.skeleton.locate(positions, names)
+    located = motion.skeleton.locate(positions, names, order="F")
     return located.reshape(len(positions), len(parts), 2, 3).swapaxes(0, 1)

@@ -9,6 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from gait_core.cleaning.body import run_edges
+
 _LEAST_STEP_M = 0.3
 _STEP_S = (0.38, 0.85)  # a limp in which one foot does always lead repeats more slowly
 _LEAST_DIP_S, _LEAST_STANCE_S = 0.06, 0.1
@@ -42,22 +44,22 @@ def _steps(along: np.ndarray, across: np.ndarray, forward: np.ndarray, fps: floa
     usual = np.sort(size)[int(0.9 * len(size))]
     if usual < _LEAST_STEP_M:
         return []
-    edges = np.flatnonzero(np.diff(size > usual / 2, prepend=False, append=False))
+    edges = run_edges(size > usual / 2)
     dips = edges[1:-1].reshape(-1, 2)
     dips = dips[dips[:, 1] - dips[:, 0] > _LEAST_DIP_S * fps]
     wide = np.concatenate([edges[:1], dips.ravel(), edges[-1:]]).reshape(-1, 2)
-    passings = [edges[0], *(start + size[start:stop].argmin() for start, stop in dips), edges[-1]]
-    sums = np.cumsum(np.pad([along, across, forward], ((0, 0), (1, 0))), axis=1)
+    passings = [edges[0], *(a + int(size[a:b].argmin()) for a, b in dips.tolist()), edges[-1]]
+    sums = np.zeros((3, len(along) + 1), np.result_type(along, across, forward))
+    np.cumsum([along, across, forward], axis=1, out=sums[:, 1:])
     leads, widths, _ = (sums[:, wide[:, 1]] - sums[:, wide[:, 0]]) / (wide[:, 1] - wide[:, 0])
     # Knees bend along the gap in walking, but not in a star jump. They also tell left from right.
-    bounds = np.array(passings)
-    first, last = (bounds[(np.arange(len(wide)) + n).clip(0, len(wide))] for n in (-1, 2))
+    bounds = np.array([passings[0], *passings, passings[-1]])
+    first, last = bounds[:-3], bounds[3:]
     bends = (sums[2, last] - sums[2, first]) / (last - first)
+    columns = (column.tolist() for column in (wide, leads, widths * np.sign(bends), bends))
     return [
-        _Step(slice(*frames), sum(span) / 2 / fps, 1 if lead > 0 else -1, width * np.sign(bent))
-        for frames, span, lead, width, bent in zip(
-            pairwise(passings), wide.tolist(), leads, widths, bends, strict=True
-        )
+        _Step(slice(*frames), sum(span) / 2 / fps, 1 if lead > 0 else -1, width)
+        for frames, span, lead, width, bent in zip(pairwise(passings), *columns, strict=True)
         if abs(bent) > _LEAST_BEND_M and span[1] - span[0] > _LEAST_STANCE_S * fps
     ]
 

@@ -46,10 +46,11 @@ def _floor_normal(motion: Motion) -> np.ndarray:
     """Along a walk, from the slope of the treads; across it, or on the spot, from the lean."""
     frames = sample(motion, _SAMPLE_FRAMES)
     body = limbs(motion, frames, "ankle", "hip", "shoulder")
-    ankles, hips, shoulders = body[:, np.isfinite(body[:2]).all(axis=(0, 2, 3))]
+    is_seen = np.isfinite(body[:2]).all(axis=(0, 2, 3))
+    ankles, hips, shoulders = body if is_seen.all() else body[:, is_seen]
     if len(ankles) < 10:
         return np.array([0.0, 1.0, 0.0])
-    path = hips.mean(axis=1)[:, ::2]
+    path = (hips[:, 0, ::2] + hips[:, 1, ::2]) / 2
     path = path - path.mean(axis=0)
     directions = np.linalg.eigh(path.T @ path)[1].T
     along, margin = np.sort(path @ directions.T, axis=0), len(path) // 20
@@ -73,7 +74,10 @@ def _floor_normal(motion: Motion) -> np.ndarray:
 
 def _steep_lean(ankles: np.ndarray, hips: np.ndarray, shoulders: np.ndarray) -> np.ndarray | None:
     """The direction of a straight body that would fall over if the sensor were level."""
-    parts = np.median((np.array([hips - ankles, shoulders - hips])).mean(axis=2), axis=1)
+    paths = np.sort([(part[:, 0] + part[:, 1]).T for part in (hips - ankles, shoulders - hips)])
+    if np.isnan(paths[..., -1]).any():
+        return None
+    parts = paths[..., len(hips) // 2] + paths[..., (len(hips) - 1) // 2]  # along the median
     legs, trunk = parts / lengths(parts)[:, None]
     steep = np.cos(np.radians(_STEEP_LEAN_DEG))
     if not max(legs[1], trunk[1]) < steep < legs @ trunk:

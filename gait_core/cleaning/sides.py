@@ -5,11 +5,12 @@ while it sees the walker's back. Other sources keep their labels, but may have l
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from gait_core.cleaning.body import lengths, limbs, sample, typical
+from gait_core.cleaning.body import lengths, limbs, run_edges, sample, typical
 from gait_core.cleaning.crossings import swapped_at_crossings
 from gait_core.cleaning.upright import moved
 from gait_core.motion import Motion, Note
@@ -60,14 +61,14 @@ def _swapped_by_place(spans: Parts, bend: np.ndarray, fps: float) -> Parts | Non
     across = spans["hips"][:, 0] / lengths(spans["hips"][:, 0])[:, None]
     ahead_m = _along(_moving_mean(bend, max(1, round(_STRIDE_S * fps))), _forward(across))
     leftward = across * np.sign(ahead_m)[:, None]
-    widths_m = {part: _along(span[:, 0], leftward) for part, span in spans.items()}
-    is_unsure = (np.abs(widths_m["legs"]) < _SURE_WIDTH_M) | (np.abs(ahead_m) < _SURE_BEND_M)
-    legs = spans["legs"].reshape(len(bend), -1)
-    flips = np.flatnonzero(widths_m["legs"][1:] * widths_m["legs"][:-1] < 0)
-    is_jump = _along(legs[flips], legs[flips + 1]) < 0
-    if is_unsure.any() or not len(flips) or not is_jump.all():
+    width_m = _along(spans["legs"][:, 0], leftward)
+    if ((np.abs(width_m) < _SURE_WIDTH_M) | (np.abs(ahead_m) < _SURE_BEND_M)).any():
         return None
-    return {part: width_m < 0 for part, width_m in widths_m.items()}
+    legs = spans["legs"].reshape(len(bend), -1)
+    flips = np.flatnonzero(width_m[1:] * width_m[:-1] < 0)
+    if not len(flips) or not (_along(legs[flips], legs[flips + 1]) < 0).all():
+        return None
+    return {part: _along(span[:, 0], leftward) < 0 for part, span in spans.items()}
 
 
 def _swapped_by_movement(
@@ -81,15 +82,17 @@ def _swapped_by_movement(
         for part in spans:
             swapped[part][start:stop] = start in jumps[part] or stop in jumps[part]
 
-    leftward = {
-        part: np.where(swapped[part][:, None], -1, 1) * span.sum(axis=1)
-        for part, span in spans.items()
-    }
-    velocity = np.diff(pelvis, axis=0, prepend=pelvis[:1]) * fps
-    cuts = np.setdiff1d(jumps["legs"], brief)
-    for run, facing in _reversed_passes(leftward["legs"], (*pointers, velocity), cuts, fps):
+    signs = {part: np.where(flags, -1.0, 1.0)[:, None] for part, flags in swapped.items()}
+
+    def leftward(part: str, run: slice) -> np.ndarray:
+        return signs[part][run] * spans[part][run].sum(axis=1)
+
+    velocity = (pelvis - np.concatenate([pelvis[:1], pelvis[:-1]])) * fps
+    cuts = sorted(set(jumps["legs"]).difference(*brief))
+    legs = leftward("legs", slice(None))
+    for run, facing in _reversed_passes(legs, (*pointers, velocity), cuts, fps):
         for part in spans:
-            swapped[part][run] ^= np.nansum(_along(facing, _forward(leftward[part][run]))) < 0
+            swapped[part][run] ^= np.nansum(_along(facing, _forward(leftward(part, run)))) < 0
     gaps = np.where(swapped["legs"][:, None], -1, 1) * spans["legs"][:, 1]
     swapped["legs"] ^= swapped_at_crossings(gaps, pointers[0], fps)
     return swapped
@@ -97,7 +100,7 @@ def _swapped_by_movement(
 
 def _spans(*parts: np.ndarray) -> np.ndarray:
     """(frames, parts, 3) from the right joint to the left."""
-    return np.stack([part[:, 0] - part[:, 1] for part in parts], axis=1)
+    return np.array([(part[:, 0] - part[:, 1]).T for part in parts]).transpose(2, 0, 1)
 
 
 def _pointers(
@@ -135,7 +138,7 @@ def _brief_runs(jumps: list[int], fps: float) -> list[tuple[int, int]]:
 
 
 def _reversed_passes(
-    leftward: np.ndarray, pointers: tuple[np.ndarray, ...], jumps: np.ndarray, fps: float
+    leftward: np.ndarray, pointers: tuple[np.ndarray, ...], jumps: list[int], fps: float
 ) -> list[tuple[slice, np.ndarray]]:
     """The stretches in which the body points backwards for its labels, and where it does point.
 
@@ -143,14 +146,13 @@ def _reversed_passes(
     """
     window = max(1, round(_STRIDE_S * fps))
     passes = []
-    for start, stop in pairwise([0, *jumps.astype(int), len(leftward)]):
+    for start, stop in pairwise([0, *jumps, len(leftward)]):
         signals = np.hstack([signal[start:stop] for signal in (leftward, *pointers)])
-        left, bend, toes, travel = np.hsplit(_moving_mean(signals, window), 4)
+        left, bend, toes, travel = _moving_mean(signals, window).reshape(-1, 4, 3).swapaxes(0, 1)
         forward = _forward(left)
         bend_m, toes_m, speed = (_along(pointer, forward) for pointer in (bend, toes, travel))
         is_sure = (bend_m < -_SURE_BEND_M) & ((toes_m < -_SURE_TOES_M) | (speed < -_SURE_SPEED_M_S))
-        edges = np.flatnonzero(np.diff(bend_m < 0, prepend=False, append=False))
-        for first, last in edges.reshape(-1, 2):
+        for first, last in run_edges(bend_m < 0).reshape(-1, 2).tolist():
             if is_sure[first:last].sum() >= window:
                 passes.append((slice(start + first, start + last), bend[first:last]))
     return passes
@@ -159,23 +161,39 @@ def _reversed_passes(
 def _moving_mean(signals: np.ndarray, window: int) -> np.ndarray:
     """Near either end, the mean of the first or last whole window. Gaps count as zeros."""
     window = min(window, len(signals))
-    sums = np.zeros((len(signals) + 1, signals.shape[1]))
-    np.cumsum(np.where(np.isnan(signals), 0, signals), axis=0, out=sums[1:])
-    starts = (np.arange(len(signals)) - window // 2).clip(0, len(signals) - window)
-    return (sums[window:] - sums[:-window])[starts] / window
+    sums = np.zeros((len(signals) + 1, signals.shape[1]), order="F")
+    np.copyto(sums[1:], signals, where=~np.isnan(signals))
+    np.cumsum(sums, axis=0, out=sums)
+    whole, first = (sums[window:] - sums[:-window]) / window, window // 2
+    means = np.empty_like(sums[1:])
+    means[:first], means[first:][: len(whole)], means[first + len(whole) :] = (
+        whole[0],
+        whole,
+        whole[-1],
+    )
+    return means
 
 
 def _swap(motion: Motion, swapped: Parts) -> Motion:
-    index = index_by_meaning(motion.joints)
-    sources = np.tile(np.arange(len(motion.joints)), (motion.frame_count, 1))
+    arrays = [array.copy() for array in (motion.positions, motion.confidence) if array is not None]
+    frames = {part: np.flatnonzero(flags) for part, flags in swapped.items()}
+    for part, left, right in _twins(motion.joints):
+        at = frames[part]
+        for array in arrays:
+            array[at, left], array[at, right] = array[at, right], array[at, left]
+    confidence = None if motion.confidence is None else arrays[1]
+    text = f"Left and right were swapped in {swapped['legs'].sum():,} frames, and are put back."
+    motion = replace(motion, positions=arrays[0], confidence=confidence)
+    return motion.noting(Note("sides", text, "repaired"))
+
+
+@lru_cache(maxsize=64)
+def _twins(joints: tuple[str, ...]) -> list[tuple[str, int, int]]:
+    """Each left joint and its right one, after the part that they are swapped with."""
+    index, twins = index_by_meaning(joints), []
     for meaning, joint in index.items():
         side, _, stem = meaning.partition(".")
         if side == "left" and (twin := index.get(f"right.{stem}")):
             part = "legs" if stem in _LOWER_LEG else "hips" if stem == "hip" else "upper body"
-            left, right = motion.joints.index(joint), motion.joints.index(twin)
-            sources[swapped[part], left], sources[swapped[part], right] = right, left
-    frames = np.arange(motion.frame_count)[:, None]
-    confidence = None if motion.confidence is None else motion.confidence[frames, sources]
-    text = f"Left and right were swapped in {swapped['legs'].sum():,} frames, and are put back."
-    motion = replace(motion, positions=motion.positions[frames, sources], confidence=confidence)
-    return motion.noting(Note("sides", text, "repaired"))
+            twins.append((part, joints.index(joint), joints.index(twin)))
+    return twins

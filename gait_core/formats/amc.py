@@ -16,12 +16,13 @@ from gait_core.motion import Note
 from gait_core.skeletons import map_rig
 
 _FIRST_FRAME = re.compile(rb"^[ \t]*\d+[ \t\r]*\n(?:[ \t\r]*\n){0,9}[ \t]*[A-Za-z]", re.MULTILINE)
+_ROOT_ROW = re.compile(r"^[ \t]*root[ \t]+[-+.\d]", re.MULTILINE)
 _NEEDS_ASF = "it needs its walker's skeleton: an ASF file named as it begins (07.asf for 07_01.amc)"
 _STATED_RATE = re.compile(r":SAMPLES-PER-SECOND\s+([1-9]\d{0,3}(?:\.\d+)?)", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    has_root = re.search(r"^[ \t]*root[ \t]+[-+.\d]", source.head, re.MULTILINE)
+    has_root = "root" in source.head and _ROOT_ROW.search(source.head)
     return bool(has_root and _FIRST_FRAME.search(source.head.encode()))
 
 

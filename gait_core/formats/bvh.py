@@ -32,7 +32,7 @@ _LONGEST_LEAD_IN = 10
 
 
 def recognises(source: Source) -> bool:
-    return _HIERARCHY.search(source.head) is not None
+    return "hierarchy" in source.head.lower() and _HIERARCHY.search(source.head) is not None
 
 
 def read(source: Source) -> list[Capture]:

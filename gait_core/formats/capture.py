@@ -51,7 +51,7 @@ def check_size(frames: int, joints: int, bodies: int = 1) -> None:
 
 def origin_as_missing(positions: np.ndarray) -> np.ndarray:
     """Devices write (0, 0, 0) for a point that they did not see."""
-    x, y, z = np.moveaxis(positions, -1, 0)
+    x, y, z = (positions[..., axis] for axis in range(3))
     is_missing = ((x == 0) & (y == 0) & (z == 0)) | ~np.isfinite(x + y + z)
     if is_missing.any():
         positions = positions.copy()

@@ -28,7 +28,7 @@ def read(source: Source) -> list[Capture]:
     check_size(frame_count, _JOINTS)
     joints = tuple(rows.cells(row)[0] for row in range(_JOINTS))
     keys = rows.keys[rows.starts]
-    if len(misplaced := np.flatnonzero(keys != np.resize(keys[:_JOINTS], len(keys)))):
+    if len(misplaced := _JOINTS + np.flatnonzero(keys[_JOINTS:] != keys[:-_JOINTS])):
         raise rows.error(
             misplaced[0], f"the joint {joints[misplaced[0] % _JOINTS]} is expected here"
         )

@@ -67,7 +67,8 @@ def _description(motion: Motion) -> Iterator[Sequence[object]]:
 
 def recognises(source: Source) -> bool:
     """With its columns edited, the file is left to the reader of ordinary tables."""
-    header = _FIRST_ROW.search(source.head) and _HEADER.search(source.text)
+    is_titled = _TITLE in source.head and _FIRST_ROW.search(source.head)
+    header = _HEADER.search(source.text) if is_titled else None
     return bool(header and _columns(header[0].decode()))
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -20,6 +20,7 @@ CUT_SHORT = Note("frames", "The last frame was cut short, and is left out.", "re
 _MISSING = {"nan", "-nan", "-nan(ind)", "na", "n/a", "#n/a", "null", "none", "inf", "-inf"}
 _HALF_A_NUMBER = re.compile(r"([\s,;][-+]\.?|\d[eE][-+]?)\Z")
 _CHUNK_BYTES = 1 << 20
+_NARROW = 5  # columns; NumPy is quicker down fewer than along their rows
 _MAX_CELLS = 4 * MAX_POINTS
 
 
@@ -94,7 +95,8 @@ class Rows:
     def numbers(self, columns: np.ndarray) -> np.ndarray:
         """(rows, columns) of whole rows, with NaN for cells that are blank or say so."""
         numbers = self.grid(columns)
-        if (is_word := numbers == WORD).any():
+        order: Literal["F", "K"] = "F" if len(columns) < _NARROW else "K"
+        if (is_word := np.equal(numbers, WORD, order=order)).any():
             rows, places = np.nonzero(is_word)
             keys = self.keys[self.starts[rows] + columns[places]]
             for first in np.sort(np.unique(keys, return_index=True)[1]):
@@ -120,7 +122,7 @@ class Rows:
 
 
 def _as_slice(indices: np.ndarray) -> slice | np.ndarray:
-    steps = np.diff(indices)
+    steps = indices[1:] - indices[:-1]
     is_even = len(steps) and steps[0] > 0 and (steps == steps[0]).all()
     return slice(indices[0], indices[-1] + 1, steps[0]) if is_even else indices
 

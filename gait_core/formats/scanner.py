@@ -10,7 +10,7 @@ _LOWER_CASE, _E = 0x20, ord("e")
 _POWERS = 10.0 ** np.arange(280)  # times any 18 digits, still finite
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, _nrt=False)  # counting references to `text` took half of the time
 def scan(
     text: np.ndarray, delimiter: int, values: np.ndarray, keys: np.ndarray, rows: np.ndarray
 ) -> int:
@@ -24,16 +24,20 @@ def scan(
         first, filled = cell, 0
         rows[row, 0], rows[row, 1], rows[row, 2] = first, at, line
         while True:
-            while text[at] <= _SPACE and text[at] != _NEWLINE and not text[at] == delimiter > 0:
+            while (
+                _byte(text, at) <= _SPACE
+                and _byte(text, at) != _NEWLINE
+                and not _byte(text, at) == delimiter > 0
+            ):
                 at += 1
-            if text[at] == _NEWLINE and delimiter == BLANKS:
+            if _byte(text, at) == _NEWLINE and delimiter == BLANKS:
                 break
             at, values[cell], key, is_blank = _cell(text, at, delimiter)
             keys[cell] = key
             cell += 1
             if not is_blank:
                 filled = cell - first
-            if text[at] == _NEWLINE:
+            if _byte(text, at) == _NEWLINE:
                 break
             at += 1
         rows[row, 3] = filled
@@ -49,12 +53,12 @@ def scan(
 
 @njit(inline="always")
 def _cell(text: np.ndarray, at: int, delimiter: int) -> tuple[int, float, int, bool]:
-    quoted = text[at] == _QUOTE
+    quoted = _byte(text, at) == _QUOTE
     start = at = at + quoted
     at, value, key = _number(text, at, quoted or delimiter != _COMMA)
     end = at
-    while text[at] != _NEWLINE:
-        byte = text[at]
+    while _byte(text, at) != _NEWLINE:
+        byte = _byte(text, at)
         if not quoted and (byte <= _SPACE if delimiter == BLANKS else byte == delimiter):
             break
         at += 1
@@ -69,20 +73,20 @@ def _cell(text: np.ndarray, at: int, delimiter: int) -> tuple[int, float, int, b
 
 @njit(inline="always")
 def _number(text: np.ndarray, at: int, decimal_comma: bool) -> tuple[int, float, int]:
-    negative = text[at] == _MINUS
-    start = at = at + (negative or text[at] == _PLUS)
+    negative = _byte(text, at) == _MINUS
+    start = at = at + (negative or _byte(text, at) == _PLUS)
     at, digits, exponent = _digits(text, at, 0)
-    key = digits * 10 + text[at - 1] - _ZERO if exponent else digits
+    key = digits * 10 + _byte(text, at - 1) - _ZERO if exponent else digits
     count = at - start
-    if text[at] == _POINT or (text[at] == _COMMA and decimal_comma):
+    if _byte(text, at) == _POINT or (_byte(text, at) == _COMMA and decimal_comma):
         start = at + 1
         at, digits, dropped = _digits(text, start, digits)
         exponent -= at - start - dropped
         count += at - start
     if count == 0:
         return at, WORD, key
-    if text[at] | _LOWER_CASE == _E:
-        sign = text[at + 1]
+    if _byte(text, at) | _LOWER_CASE == _E:
+        sign = _byte(text, at + 1)
         start = at + 1 + (sign in (_MINUS, _PLUS))
         at, power, _ = _digits(text, start, 0)
         if at == start:
@@ -96,11 +100,15 @@ def _number(text: np.ndarray, at: int, decimal_comma: bool) -> tuple[int, float,
 @njit(inline="always")
 def _digits(text: np.ndarray, at: int, number: int) -> tuple[int, int, int]:
     """Append digits to `number`, and count those that no longer fit."""
-    dropped = 0
-    while _ZERO <= text[at] <= _ZERO + 9:
-        if number < 9 * 10**17:
-            number = number * 10 + (text[at] - _ZERO)
-        else:
-            dropped += 1
+    while _ZERO <= _byte(text, at) <= _ZERO + 9 and number < 9 * 10**17:
+        number = number * 10 + (_byte(text, at) - _ZERO)
         at += 1
-    return at, number, dropped
+    end = at
+    while _ZERO <= _byte(text, end) <= _ZERO + 9:
+        end += 1
+    return end, number, end - at
+
+
+@njit(inline="always")
+def _byte(text: np.ndarray, at: int) -> int:
+    return text[np.uintp(at)]  # unsigned, so that nothing checks for an index from the end

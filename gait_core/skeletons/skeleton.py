@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -15,9 +15,13 @@ class Skeleton:
     bones: tuple[tuple[int, int], ...]  # parent and child joint; none in a marker set
     landmarks: Mapping[str, Mapping[str, float]]  # landmark -> joint -> weight, summing to 1
 
-    def locate(self, positions: np.ndarray, landmarks: Sequence[str]) -> np.ndarray:
+    def locate(
+        self, positions: np.ndarray, landmarks: Sequence[str], order: Literal["C", "F"] = "C"
+    ) -> np.ndarray:
         """Turn (..., joints, 3) into (..., landmarks, 3), with NaN for those it lacks."""
-        located = np.full((*positions.shape[:-2], len(landmarks), 3), np.nan, positions.dtype)
+        located = np.full(
+            (*positions.shape[:-2], len(landmarks), 3), np.nan, positions.dtype, order
+        )
         for column, landmark in enumerate(landmarks):
             weights = self.landmarks.get(landmark, {})
             if len(weights) == 1:
