@@ -13,7 +13,7 @@ from gait_core.cleaning.timing import at_a_steady_rate
 from gait_core.cleaning.units import UNITS, to_metres
 from gait_core.cleaning.upright import UP_AXES, find_up_axis, moved
 from gait_core.errors import GaitError
-from gait_core.formats.capture import Capture, origin_as_missing
+from gait_core.formats.capture import Capture, check_names, origin_as_missing
 from gait_core.motion import NO_OVERRIDES, Motion, Note, Overrides
 from gait_core.skeletons import remap
 
@@ -63,6 +63,7 @@ def _check(overrides: Overrides) -> None:
 
 
 def _as_motion(capture: Capture, overrides: Overrides) -> Motion:
+    check_names(capture)
     positions = np.asarray(capture.positions, np.float32)
     if capture.depth_sensor:
         positions = origin_as_missing(positions)

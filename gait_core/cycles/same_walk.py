@@ -63,14 +63,18 @@ def same_walks(
 def _copies(
     new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray]
 ) -> Iterator[tuple[Key, Key]]:
-    keys, asking = list(prints), list(new)
-    tree = KDTree([fingerprint[_OUTLINE] for fingerprint in prints.values()], balanced_tree=False)
-    outlines = [fingerprint[_OUTLINE] for fingerprint in new.values()]
-    apart_m, nearest = tree.query(outlines, _NEIGHBOURS, distance_upper_bound=_COPY_M)
-    for row, column in np.argwhere(nearest < len(keys)).tolist():
-        one, other = asking[row], keys[nearest[row, column]]
+    keys = list(prints)
+    outlines = np.array([fingerprint[_OUTLINE] for fingerprint in prints.values()], float)
+    tree = KDTree(outlines, leafsize=32, balanced_tree=False)
+    # In the tree's own order, each search finds in the cache what the last one used.
+    asking = tree.indices[np.array([key in new for key in keys])[tree.indices]]
+    apart_m, nearest = tree.query(outlines[asking], _NEIGHBOURS, distance_upper_bound=_COPY_M)
+    rows, columns = np.nonzero((nearest < len(keys)) & (nearest != asking[:, None]))
+    found = asking[rows].tolist(), nearest[rows, columns].tolist(), apart_m[rows, columns].tolist()
+    for row, other_row, distance_m in sorted(zip(*found, strict=True)):
+        one, other = keys[row], keys[other_row]
         converted = prints[one][_JOINT_COUNT] != prints[other][_JOINT_COUNT]
-        if one != other and (converted or apart_m[row, column] < _COPY_IN_ONE_LAYOUT_M):
+        if converted or distance_m < _COPY_IN_ONE_LAYOUT_M:
             yield one, other
 
 

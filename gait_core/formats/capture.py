@@ -12,6 +12,7 @@ MAX_FRAMES = 2_000_000
 MAX_JOINTS = 1_000
 MAX_POINTS = 50_000_000  # frames x joints: an hour of 115 joints at 120 Hz
 MAX_BODIES = 1_000
+MAX_NAME = 1_000  # characters; more is damage, and would not fit an exported NPZ
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,13 @@ def check_size(frames: int, joints: int, bodies: int = 1) -> None:
             raise GaitError(f"it has {count:,} {what}, and the limit is {limit:,}")
     if frames < 1 or joints < 1:
         raise GaitError("it holds no frames of motion")
+
+
+def check_names(capture: Capture) -> None:
+    name = max((capture.body, *capture.skeleton.joints), key=len)
+    if len(name) > MAX_NAME:
+        cause = f"has {len(name):,} characters, and the limit is {MAX_NAME:,}"
+        raise GaitError(f"the name that begins {name[:20]!r} {cause}")
 
 
 def origin_as_missing(positions: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from gait_core.errors import ReadError
 from gait_core.formats import to_csv, to_npz
 from gait_core.motion import LabelledEvent, Motion, Note
 from gait_core.skeletons import Skeleton
-from tests.sample_files import body_of, read_one, walk
+from tests.sample_files import body_of, read_one, samples, walk
 
 NAMES = ("=cmd|' /C calc'!A0", '-Tête, "gauche"', "'quoted; 膝")
 NUMBERS = st.floats(-1e4, 1e4, width=32) | st.just(np.nan)
@@ -85,3 +85,11 @@ def test_a_zip_bomb_is_refused_by_its_header(frames):
 def test_pickles_are_not_loaded():
     with pytest.raises(ReadError, match="damaged"):
         read_one("a.npz", saved(positions=FULL.positions, joints=np.array(NAMES, object), fps=30))
+
+
+def test_a_name_too_long_to_export_is_refused_on_the_way_in():
+    table = samples()["long.csv"]
+    motion = read_one("a.csv", table.replace(b"ThumbRight", b"x" * 1000))
+    assert read_one("a.npz", to_npz(motion)).joints == motion.joints
+    with pytest.raises(ReadError, match="100,000 characters, and the limit is 1,000"):
+        read_one("a.csv", table.replace(b"ThumbRight", b"x" * 100_000))
