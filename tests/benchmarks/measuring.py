@@ -1,6 +1,7 @@
 """Run one case, and take its times and its memory."""
 
 import pkgutil
+import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -73,4 +74,12 @@ def measure(name, work):
 
 
 def measure_case(name, scale):
-    return [measure(name, work) for work in load_cases()[name](scale)]
+    """A case's rows are printed only after its last size, so it says on stderr how far it is."""
+    rows = []
+    try:
+        for work in load_cases()[name](scale):
+            rows.append(row := measure(name, work))
+            print(f"{row.name}, {row.size}: {row.seconds:.3g} s", file=sys.stderr, flush=True)
+    except Exception as error:  # some cannot be sent to the parent process
+        raise RuntimeError(f"{name} failed at scale {scale}") from error
+    return rows
