@@ -12,11 +12,6 @@ from tests.walks import walk_files
 expect.set_options(timeout=60_000)  # jobs run in real workers, whose first one compiles
 
 
-def pytest_itemcollected(item):
-    """A click can outrun a new page's scripts. A real fault fails the second try too."""
-    item.add_marker(pytest.mark.flaky(reruns=1))
-
-
 @pytest.fixture(scope="session")
 def chromium():
     found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))

@@ -88,7 +88,7 @@ def test_an_uploaded_method_is_scored(page, portal, new_study):
     file = {"name": "a.npz", "mimeType": "application/zip", "buffer": data.getvalue()}
     page.locator("#own-method [type=file]").set_input_files(file)
     page.locator("#own-method [name=name]").fill(MARKUP)
-    with page.expect_navigation():  # until its scripts have loaded, the new page's buttons are idle
+    with page.expect_navigation():
         page.get_by_role("button", name="Upload", exact=True).click()
     page.get_by_role("button", name="Score").click()
     page.get_by_label("Repeats").fill("1")

@@ -10,9 +10,11 @@
 // Two events bubble up: "api-call" with the body, which a listener may add to, and "api-done" with
 // the answer.
 
-import { api, ApiError, download, followJob } from "./api.js";
+import { api, ApiError, download, followJob, pause } from "./api.js";
 import { confirmed, element, on, toast } from "./dom.js";
 import { refresh } from "./refresh.js";
+
+const LEAVING_MS = 10_000;
 
 /**
  * A form's fields as JSON. An empty field is left out, or sent as its data-empty (JSON). A name
@@ -76,9 +78,11 @@ async function call(source, body, button) {
     if (then === "refresh") {
       source.closest("dialog")?.close();
       await refresh();
-      sayDone();
-    } else if (then) location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
+      return sayDone();
+    }
+    if (then) location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
     else location.reload();
+    await pause(LEAVING_MS); // busy until the next page comes, so that a second click makes no twin
   });
 }
 

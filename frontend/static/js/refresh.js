@@ -3,6 +3,7 @@
 //   id="x" data-region   is replaced on refresh(), if the server's version of it has changed
 //   data-poll            anywhere in the page: refresh every second, for as long as it is there
 
+import { pause } from "./api.js";
 import { keepSorting } from "./tables.js";
 
 const POLL_MS = 1000;
@@ -17,6 +18,8 @@ export async function refresh() {
   const html = await fetch(location.href)
     .then((response) => (response.status < 500 ? response.text() : ""))
     .catch(() => ""); // the portal may be restarting: the next poll tries again
+  // A control that is swapped while it is pressed never gets its click.
+  while (document.querySelector("[data-region]:active")) await pause(50);
   if (request !== latest) return;
   const page = new DOMParser().parseFromString(html, "text/html");
   if (html && !page.querySelector("[data-region]")) return location.reload(); // signed out, or erased

@@ -27,7 +27,7 @@ function tick(some, checked) {
   show();
 }
 
-on("click", "#choose-page", (box) => tick(boxes(), box.checked));
+on("change", "#choose-page", (box) => tick(boxes(), box.checked));
 on("click", "[data-choice]", (box, { shiftKey }) => {
   const ends = [boxes().indexOf(shiftKey && anchor?.isConnected ? anchor : box), boxes().indexOf(box)];
   anchor = box;
