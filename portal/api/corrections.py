@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from gait_core.cleaning import UNITS, UP_AXES
 from gait_core.errors import GaitError
+from portal.api.choosing import SelectionSerializer, chosen_recordings
 from portal.api.conventions import (
     AcceptedSerializer,
     MembersViewSet,
@@ -18,35 +19,20 @@ from portal.api.conventions import (
     VisibleField,
     accepted,
 )
-from portal.api.fields import FiniteField, FpsField, JointsField, LabelFields, MappingField
+from portal.api.fields import (
+    FiniteField,
+    FpsField,
+    JointsField,
+    LabelFields,
+    MappingField,
+    StrictSerializer,
+)
 from portal.recordings import editing
-from portal.recordings.filters import RecordingFilter
 from portal.recordings.models import Recording, SavedMapping
 from portal.studies.models import Role, Study
 from portal.workflows.erase import erase_recordings
 from portal.workflows.recompute import request_recompute, set_exemplar
 from portal.workflows.refresh import refresh_soon
-
-
-class SelectionSerializer(serializers.Serializer):
-    recordings = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=1 << 62),
-        max_length=10_000,
-        required=False,
-    )
-    filter = serializers.DictField(
-        child=serializers.CharField(),
-        required=False,
-        help_text="In place of `recordings`: the query of `recordings/`. `{}` is all of them.",
-    )
-
-    def validate(self, form: dict[str, Any]) -> dict[str, Any]:
-        if ("recordings" in form) == ("filter" in form):
-            raise serializers.ValidationError("Give either `recordings` or `filter`.")
-        # Ignoring a mistyped or blank filter would choose, and might erase, every recording.
-        if unknown := set(form.get("filter", ())) - set(RecordingFilter.base_filters):
-            raise serializers.ValidationError(f"Not filters: {', '.join(sorted(unknown))}.")
-        return form
 
 
 class RelabelSerializer(SelectionSerializer, LabelFields):
@@ -62,17 +48,10 @@ class OverridesSerializer(SelectionSerializer):
     mapping = MappingField(required=False, allow_null=True)
 
 
-class ExemplarSerializer(serializers.Serializer):
+class ExemplarSerializer(StrictSerializer):
     recording = VisibleField(queryset=Recording.objects.all(), allow_null=True)
     frame = serializers.IntegerField(min_value=0, default=0, help_text="Any frame of the cycle.")
     max_distance = FiniteField(min_value=0, required=False, allow_null=True)
-
-
-def chosen_recordings(study: Study, query: Any) -> QuerySet[Recording]:
-    chosen = RecordingFilter(query, study.recording_set.all())
-    if not chosen.is_valid():
-        raise serializers.ValidationError(chosen.errors)
-    return chosen.qs
 
 
 class CorrectionViewSet(MembersViewSet):

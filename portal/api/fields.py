@@ -14,6 +14,28 @@ LabelField = partial(
 )
 
 
+class StrictSerializer(serializers.Serializer):
+    def validate(self, form: dict[str, Any]) -> dict[str, Any]:
+        # A mistyped field that was ignored would answer another question, or erase other walks.
+        if unknown := set(self.initial_data) - set(self.fields):
+            raise serializers.ValidationError(
+                f"Not fields: {', '.join(map(repr, sorted(unknown)))}."
+            )
+        return form
+
+
+class NameField(serializers.CharField):
+    """Answers give a walker or site by id. One that was sent back would become a new name."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=LABEL_LENGTH, required=False, allow_blank=True, **kwargs)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            raise serializers.ValidationError("Give its label or name as text, not its id.")
+        return super().to_internal_value(data)
+
+
 class FiniteField(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         if not math.isfinite(number := super().to_internal_value(data)):
@@ -41,8 +63,8 @@ class MappingField(serializers.DictField):
 
 
 class LabelFields(serializers.Serializer):
-    walker = LabelField(help_text="The walker's label.")
-    site = LabelField(help_text="The site's name.")
+    walker = NameField(help_text="The walker's label.")
+    site = NameField(help_text="The site's name.")
     sensor = LabelField()
     tag = LabelField(help_text="A condition, by which evaluations choose recordings.")
     recorded_at = serializers.DateTimeField(required=False, allow_null=True)

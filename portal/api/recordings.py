@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from gait_core.errors import GaitError
+from portal.api.choosing import ChoiceFilter
 from portal.api.conventions import MembersViewSet
 from portal.api.downloads import FILE_RESPONSE, download
-from portal.api.fields import LabelFields
+from portal.api.fields import LabelFields, StrictSerializer
 from portal.api.gait_schema import FramesSerializer, GaitSerializer
 from portal.recordings.editing import exclude_cycle, relabel
-from portal.recordings.filters import RecordingFilter
 from portal.recordings.kinds import of_kind
 from portal.recordings.models import Recording
 from portal.recordings.selectors import detected_cycles
@@ -55,7 +55,11 @@ class WindowSerializer(serializers.Serializer):
     count = serializers.IntegerField(min_value=1, max_value=WINDOW_FRAMES, default=WINDOW_FRAMES)
 
 
-class ExclusionSerializer(serializers.Serializer):
+class LabelsSerializer(StrictSerializer, LabelFields):
+    pass
+
+
+class ExclusionSerializer(StrictSerializer):
     frame = serializers.IntegerField(min_value=0, help_text="Any frame of the cycle.")
     excluded = serializers.BooleanField(default=True)
 
@@ -71,13 +75,13 @@ class RecordingViewSet(
 
     queryset = Recording.objects.select_related("walker", "site").defer("fingerprint")
     serializer_class = RecordingSerializer
-    filterset_class = RecordingFilter
+    filterset_class = ChoiceFilter
 
-    @extend_schema(request=LabelFields)
+    @extend_schema(request=LabelsSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Relabel it. An empty walker or site removes that label."""
+        """Relabel it. An empty walker or site removes that label. For `fps`, see `overrides/`."""
         study = self.get_object().study
-        relabel(study, Recording.objects.filter(pk=pk), **self.validated(LabelFields))
+        relabel(study, Recording.objects.filter(pk=pk), **self.validated(LabelsSerializer))
         refresh_soon(study)
         return self.retrieve(request)
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import HttpResponse
+from django_filters import CharFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -41,6 +42,10 @@ class WalkerSerializer(serializers.ModelSerializer):
         return walker
 
 
+class WalkerFilter(StudyFilter):
+    label = CharFilter(help_text="Exactly this one.")
+
+
 class MergeSerializer(serializers.Serializer):
     into = VisibleField(Role.EDITOR, queryset=Walker.objects.all())
 
@@ -56,7 +61,7 @@ class WalkerViewSet(
 
     queryset = with_counts(Walker.objects.all())
     serializer_class = WalkerSerializer
-    filterset_class = StudyFilter
+    filterset_class = WalkerFilter
 
     def perform_destroy(self, walker: Walker) -> None:
         erase_walker(walker, self.request.user)

@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from gait_core.errors import GaitError
+from portal.api.choosing import chosen_recordings
 from portal.api.conventions import MembersViewSet, StudyFilter, accepted
-from portal.api.corrections import chosen_recordings
 from portal.api.downloads import FILE_RESPONSE, as_csv, download
 from portal.api.evaluations import serializers
 from portal.evaluations import selectors

@@ -4,8 +4,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from portal.api.choosing import SelectionSerializer
 from portal.api.conventions import AcceptedSerializer, VisibleField
-from portal.api.corrections import SelectionSerializer
 from portal.evaluations import selectors
 from portal.evaluations.models import Evaluation, Split
 from portal.jobs.models import Job
@@ -52,11 +52,6 @@ class LaunchSerializer(SelectionSerializer):
         return {serializers.CharField().run_validation(name): given[name] for name in given}
 
     def validate(self, form: dict[str, Any]) -> dict[str, Any]:
-        # A mistyped option that was ignored would give the right numbers for another question.
-        if unknown := set(self.initial_data) - set(self.fields):
-            raise serializers.ValidationError(
-                f"Not fields: {', '.join(map(repr, sorted(unknown)))}."
-            )
         return super().validate(form if "recordings" in form else {"filter": {}, **form})
 
 
