@@ -31,10 +31,11 @@ def nav_link(context: Context, label: str, route: str, *args: object, current: s
 
 
 @register.simple_tag
-def back_link(label: str, route: str, *args: object) -> str:
+def back_link(label: str, route: str, *args: object, query: str = "") -> str:
     """Stands over the heading of a page that has no tab of its own."""
     link = '<a class="back" href="{}">{}{}</a>'
-    return format_html(link, reverse(route, args=args), icon("left"), label)
+    address = reverse(route, args=args) + (f"?{query}" if query else "")
+    return format_html(link, address, icon("left"), label)
 
 
 @register.simple_tag(takes_context=True)

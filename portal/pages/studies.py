@@ -2,7 +2,6 @@
 
 from collections import Counter
 from typing import Any
-from urllib.parse import urlencode
 
 from django.core.paginator import Page
 from django.db.models import Count, QuerySet, Sum
@@ -13,8 +12,7 @@ from django.urls import path
 from portal import limits
 from portal.api.uploads import FileFilter
 from portal.jobs.models import Job
-from portal.pages.context import correction_choices, page_of, study_context
-from portal.recordings.filters import RecordingFilter
+from portal.pages.context import correction_choices, filtered, page_of, study_context
 from portal.recordings.models import Exemplar, Recording
 from portal.recordings.selectors import outcome_counts, study_totals, with_counts
 from portal.studies.models import Study, Walker
@@ -64,11 +62,8 @@ def studies(request: HttpRequest) -> HttpResponse:
 
 def recordings(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_visible(Study, pk, request.user)
-    chosen = RecordingFilter(request.GET, study.recording_set.all())
-    # A filter that cannot be read chooses nothing: batch actions act on what is chosen.
-    matching = chosen.qs if chosen.is_valid() else study.recording_set.none()
+    matching, filters = filtered(request, study)
     page = page_of(request, _ordered(matching, request.GET.get("sort", "")).values_list("pk"))
-    query = {name: text for name in chosen.filters if (text := request.GET.get(name))}
     rows = _recording_rows(study, page)
     tags = study.recording_set.exclude(tag="").order_by("tag").values_list("tag", flat=True)
     context = {
@@ -78,9 +73,8 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": rows,
         "has_sites": any(recording.site_id for recording, _ in rows),
         "has_times": any(recording.recorded_at for recording, _ in rows),
-        "filter": query,
-        "filter_query": urlencode(query),
-        "walker": study.walker_set.filter(pk=chosen.form.cleaned_data.get("walker")).first(),
+        **filters,
+        "chips": _chips(study, filters["filter"]),
         "statuses": STATUS_TITLES,
         "sites": study.site_set.all(),
         "tags": tags.distinct(),
@@ -92,7 +86,7 @@ def walker_labels(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_visible(Study, pk, request.user)
     page = page_of(request, study.walker_set.filter(label__icontains=_search_text(request)))
     rows = with_counts(Walker.objects.filter(pk__in=[walker.pk for walker in page]))
-    context = {**_overview(request, study), "page": page, "rows": rows}
+    context = {**study_context(request, study, tab="walkers"), "page": page, "rows": rows}
     return render(request, "studies/labels.html", context)
 
 
@@ -110,7 +104,7 @@ def _search_text(request: HttpRequest) -> str:
 
 
 def _overview(request: HttpRequest, study: Study) -> dict[str, Any]:
-    """What stands above each of a study's three lists."""
+    """What stands above each of a study's recordings and files."""
     jobs = study.job_set.filter(parent=None).exclude(kind="refresh").defer("params", "log")
     active = list(jobs.filter(state__in=Job.ACTIVE).order_by("id")[:4])
     latest = None if active else jobs.filter(kind__in=["ingest", "recompute", "demo"]).first()
@@ -124,6 +118,23 @@ def _overview(request: HttpRequest, study: Study) -> dict[str, Any]:
         "exemplar": Exemplar.objects.filter(study=study).select_related("recording").first(),
         "limits": {"files": limits.REQUEST_FILES, "bytes": limits.REQUEST_BYTES},
     }
+
+
+def _chips(study: Study, query: dict[str, str]) -> list[tuple[str, str, str]]:
+    """The name, value and words of each filter that has no control of its own."""
+    named: dict[str, tuple[str, Any]] = {
+        "walker": ("Walker {}", study.walker_set),
+        "resembles": ("Unlabelled, and like {}", study.walker_set),
+        "cluster": ("In {}", study.cluster_set),
+    }
+
+    def words(name: str, value: str) -> str:
+        phrase, rows = named.get(name, (f"{name.capitalize()} {{}}", None))
+        is_id = rows and value.isdecimal() and len(value) < 19
+        return phrase.format((is_id and rows.filter(pk=value).first()) or value)
+
+    listed = [name for name in query if name not in ("q", "status", "site", "tag")]
+    return [(name, query[name], words(name, query[name])) for name in listed]
 
 
 def _ordered(recordings: QuerySet[Recording], sort: str) -> QuerySet[Recording]:

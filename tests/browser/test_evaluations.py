@@ -68,6 +68,7 @@ def test_the_suite_has_a_tab_for_each_experiment_and_takes_an_overlay(page, port
     other = launch(portal, study, experiment="clusterability", methods=["mmc"])
     suite = launch(portal, study, experiment="paper-suite", methods=["mmc", "ball"])
     page.goto(f"/evaluations/{suite}/")
+    expect(page.locator("#leading")).to_contain_text("2 learning walkers and 4 evaluated")
     page.get_by_role("link", name="Missing joints").click()
     body = card(page, "How much each joint matters").locator(".trace:has(.point)").first
     expect(body.locator(".point")).to_have_count(20)

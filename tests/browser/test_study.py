@@ -135,7 +135,7 @@ def test_batch_actions_touch_only_what_is_chosen(page, portal, new_study):
 
 def test_walkers_are_renamed_and_merged_and_their_labels_stay_text(page, new_study):
     page.goto(f"/studies/{new_study(walk_files(2, 1), name=MARKUP)}/labels/")
-    expect(page.locator("h1")).to_have_text(MARKUP)
+    expect(page.locator(".study-bar strong")).to_have_text(MARKUP)
     rows = page.locator("#list tbody tr")
 
     press(rows.last, "Edit")
@@ -152,6 +152,28 @@ def test_walkers_are_renamed_and_merged_and_their_labels_stay_text(page, new_stu
     press(page.locator("#merge"), "Merge")
     expect(rows.locator("td").first).to_have_text("2")
     expect(rows).to_have_count(1)
+
+
+def test_erasing_a_walker_points_to_their_unlabelled_walks(page, portal, new_study):
+    study = new_study(walk_files(3, 3))
+    [stray] = portal.results("recordings/", study=study, q="walker-01/2")
+    portal.api.patch(f"recordings/{stray['id']}/", json={"walker": ""})
+    page.goto(f"/studies/{study}/labels/")
+    rows = page.locator("#list tbody tr")
+
+    press(rows.filter(has_text="walker-00"), "Erase")
+    expect(page.get_by_role("button", name="Erase for good")).to_be_enabled()
+    expect(page.locator("#lookalikes")).to_be_hidden()
+    press(page.locator("#erase"), "Cancel")
+    press(rows.filter(has_text="walker-01"), "Erase")
+    expect(page.locator("#lookalikes")).to_contain_text("1 unlabelled recording may")
+    page.get_by_role("link", name="Check before erasing").click()
+    expect(rows.locator("th")).to_have_text(["walker-01/2.npz"])
+
+    page.goto(f"/studies/{study}/labels/")
+    press(rows.filter(has_text="walker-00"), "Erase")
+    press(page, "Erase for good")
+    expect(rows.locator("th")).to_have_text(["walker-01", "walker-02"])
 
 
 def test_filters_live_in_the_url_and_carry_to_the_export(page, portal, shared_study):

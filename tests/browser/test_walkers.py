@@ -30,7 +30,7 @@ def test_from_the_map_to_a_search_and_its_trace(page, shared_study):
         page.get_by_role("button", name="GeoJSON").click()
     assert len(json.loads(download.value.path().read_text())["features"]) == 2
     page.get_by_label("False-match rate").press("End")
-    expect(page.locator("#verdict")).to_contain_text("by chance, about 5")  # a fifth of 24
+    expect(page.locator("#verdict")).to_contain_text("about 5 by chance")  # a fifth of 24
 
 
 def test_matches_that_the_labels_dispute_are_marked(page, portal, new_study):
@@ -39,6 +39,11 @@ def test_matches_that_the_labels_dispute_are_marked(page, portal, new_study):
     portal.api.patch(f"recordings/{query}/", json={"walker": "walker-01"})
     page.goto(f"/studies/{study}/search/?recording={query}&accept=cluster")
     expect(page.locator("#ranking .badge")).to_have_text(["False match"] * 2 + ["Missed"] * 3)
+    expect(page.locator("#verdict h2")).to_have_text("2 matches, 2 with another label")
+    page.goto(f"/studies/{study}/walkers/")
+    page.get_by_label("only clusters that mix labels").check()
+    expect(page.locator("#clusters tbody tr")).to_have_count(1)
+    expect(page.locator("#clusters .badge")).to_contain_text(["walker-00", "walker-01"])
 
 
 def test_a_file_is_searched_by_and_a_bad_one_explained(page, shared_study):
@@ -76,6 +81,13 @@ def test_name_split_and_merge_a_cluster_and_extract_templates(page, new_study):
     page.locator("#confirm [value=yes]").click()
     expect(page.locator("#members tbody tr")).to_have_count(3)
     expect(page.locator("h1")).to_have_text(name)
+    page.locator("[data-open=merge]").click()
+    expect(page.locator("#merge option")).to_have_count(3)  # the prompt, and the two others
+    page.locator("#merge select").select_option(index=1)
+    page.locator("#merge").get_by_role("button", name="Merge").click()
+    expect(page.locator("#members tbody tr")).to_have_count(6)
+    page.get_by_role("link", name="Label or erase").click()
+    expect(page.locator("[data-choice]")).to_have_count(6)
 
     page.goto(f"/studies/{study}/models/")
     page.get_by_role("button", name="Extract templates").click()

@@ -48,7 +48,19 @@ def test_queries_do_not_grow_with_the_study(api, imported, paths):
 
 @pytest.mark.parametrize(
     "query",
-    ["walker=x", "status=x", "page=99", "page=x", "sort=x", "q=%00", f"walker={10**30}", "job=x"],
+    [
+        "walker=x",
+        "status=x",
+        "page=99",
+        "page=x",
+        "sort=x",
+        "q=%00",
+        f"walker={10**30}",
+        "job=x",
+        "cluster=x",
+        "resembles=x",
+        "resembles=0",
+    ],
 )
 def test_a_mistyped_address_is_no_error(api, paths, query):
     for path in ["/", "/jobs/", *paths]:
@@ -75,3 +87,14 @@ def test_a_queued_job_offers_cancel_and_the_page_follows_it(api, study):
     api.post(f"jobs/{job}/cancel/")
     assert f"jobs/{job}/rerun/" in api.get("/jobs/").text
     assert "data-poll" not in api.get(f"/studies/{study.pk}/").text
+
+
+def test_a_recordings_neighbours_and_way_back_keep_the_lists_filter(api, study, imported):
+    imported(walk_files(2, 2))
+    first, last = Recording.objects.filter(name="0.npz")
+    assert (
+        f'href="/recordings/{first.pk}/?q=0.npz"' in api.get(f"/studies/{study.pk}/?q=0.npz").text
+    )
+    text = api.get(f"/recordings/{first.pk}/?q=0.npz").text
+    assert f'rel="next" href="/recordings/{last.pk}/?q=0.npz"' in text
+    assert f'class="back" href="/studies/{study.pk}/?q=0.npz"' in text

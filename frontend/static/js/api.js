@@ -23,6 +23,12 @@ export async function api(path, body, method = body ? "POST" : "GET") {
   return response.status === 204 ? null : response.json();
 }
 
+/** All pages of a list, whose `path` has a query. */
+export async function everyRow(path, page = 1) {
+  const { results, next } = await api(`${path}&page_size=1000&page=${page}`);
+  return next ? results.concat(await everyRow(path, page + 1)) : results;
+}
+
 /** Saves a file from the API. Unlike a plain link, it can show a refusal in the page. */
 export async function download(path) {
   const response = await request(path);

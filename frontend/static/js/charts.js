@@ -7,6 +7,7 @@ const DASHES = ["solid", "dash", "dot", "dashdot"];
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x"];
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 const FONT = "Instrument Sans, Helvetica, Arial, sans-serif";
+const FILE_MARGIN = { t: 20, r: 20, b: 60, l: 68 }; // with no card around it
 
 const drawn = new Map();
 let loading;
@@ -57,7 +58,7 @@ export async function downloadSvg(node, filename, changes = {}) {
   const [traces, layout] = drawn.get(node);
   const figure = inLightTheme(() => ({
     data: themed(traces.map((trace, index) => ({ ...trace, name: node.data[index].name, visible: node.data[index].visible }))),
-    layout: themed({ template: { layout: LOOK }, ...layout, paper_bgcolor: "white", ...changes }),
+    layout: themed({ template: { layout: { ...LOOK, margin: FILE_MARGIN } }, ...layout, paper_bgcolor: "white", ...changes }),
   }));
   await Plotly.downloadImage(figure, { format: "svg", filename, width: changes.width ?? 720, height: changes.height ?? 480 });
 }

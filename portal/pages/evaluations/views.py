@@ -62,6 +62,8 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
     found = report(shown, part, against)
     others = seen.exclude(pk=pk).defer("group_sizes")[:OVERLAY_CHOICES]
     learning = shown.learning_study
+    cells = shown.results.filter(part=part)
+    splits = cells.values_list("row__learning_walkers", "row__evaluation_walkers")
     context = {
         **study_context(request, shown.study, "evaluations"),
         "run": shown,
@@ -73,9 +75,8 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
         "learning_study": learning if learning and role_in(learning, request.user) else None,
         "done": shown.results.count(),
         "recording_count": shown.inputs.filter(for_learning=False).count(),
-        "splits": shown.splits.filter(repeat=0).values_list(
-            "learning_walkers", "evaluation_walkers"
-        ),
+        "summary": next(one["summary"] for one in catalogue.experiments() if one["name"] == part),
+        "splits": splits.order_by().distinct()[:2],
         "report": found,
         "drawn": {"figures": [*map(_as_json, found.figures)], "legend": [*map(vars, found.legend)]},
         "export": f"/api/v1/evaluations/{pk}/export/?part={part}"

@@ -51,6 +51,9 @@ def _overview(request: HttpRequest, study: Study, index: Index) -> dict[str, Any
     if chosen.narrows:
         matching = chosen.qs if chosen.is_valid() else Recording.objects.none()
         listed = clusters.filter(pk__in=matching.values("member__cluster"))
+    if only_mixed := bool(request.GET.get("mixed")):
+        labelled = clusters.annotate(labels=Count("members__recording__walker", distinct=True))
+        listed = listed.filter(pk__in=labelled.filter(labels__gt=1).values("pk"))
     page = page_of(request, listed.annotate(size=Count("members")).order_by("-size", "id"), 15)
     suspects = study.suspect_set.filter(recording__kind=kind)
     scores = index.scores or {}
@@ -61,7 +64,7 @@ def _overview(request: HttpRequest, study: Study, index: Index) -> dict[str, Any
         "named_count": clusters.exclude(name="").count(),
         "page": page,
         **_summaries(list(page)),
-        "is_filtered": chosen.narrows,
+        "is_filtered": chosen.narrows or only_mixed,
         "sites": study.site_set.all(),
         "has_times": study.recording_set.exclude(recorded_at=None).exists(),
         "scores": [

@@ -1,5 +1,7 @@
 // One cluster: play its recordings two at a time, split some off, or merge it with a neighbour.
 
+import { attempt } from "../actions.js";
+import { everyRow } from "../api.js";
 import { element, on } from "../dom.js";
 import { clusterTitle, latestOnly, report, strideOf, whenReady } from "./requests.js";
 import { StridePlayer } from "./strides.js";
@@ -27,13 +29,10 @@ async function listNeighbours() {
   const shown = nearest.filter((match) => match.cluster).slice(0, NEIGHBOURS);
   list.replaceChildren(...shown.map((match) => neighbour(match, "canEdit" in list.dataset)));
   if (!shown.length) list.append(element("li", { className: "muted" }, "This is the study’s only cluster."));
-  document.getElementById("neighbour-numbers")?.append(...shown.map((match) => new Option(titleOf(match), match.cluster)));
 }
 
-const titleOf = (match) => clusterTitle(match.cluster, match.cluster_name);
-
 function neighbour(match, canEdit) {
-  const title = titleOf(match);
+  const title = clusterTitle(match.cluster, match.cluster_name);
   const merging = {
     "data-api": `POST clusters/${match.cluster}/merge/`,
     "data-body": JSON.stringify({ into: cluster }),
@@ -42,8 +41,12 @@ function neighbour(match, canEdit) {
   return element(
     "li",
     { className: "row" },
-    element("a", { href: `/clusters/${match.cluster}/` }, title),
-    element("span", { className: "muted small", title: "The distance of its nearest recording" }, match.distance.toFixed(2)),
+    element(
+      "div",
+      { className: "neighbour" },
+      element("a", { href: `/clusters/${match.cluster}/` }, title),
+      element("p", { className: "muted small" }, [match.walker_label, `${match.distance.toFixed(2)} away`].filter(Boolean).join(" · ")),
+    ),
     element("button", { className: "quiet small push", ariaPressed: false, "data-show": match.recording, "data-label": title }, "Compare"),
     canEdit ? element("button", { className: "small", ...merging }, "Merge") : "",
   );
@@ -53,6 +56,15 @@ on("click", "[data-show]", (button) => {
   const others = playing.filter((other) => other !== button);
   const partner = members.contains(button) ? others.at(-1) : others.findLast((other) => members.contains(other));
   play([partner, button].filter(Boolean)).catch(report);
+});
+on("click", "[data-open=merge]", () => {
+  const { into } = document.querySelector("#merge form").elements;
+  attempt(into.form, async () => {
+    into.replaceChildren(new Option("Choose a cluster", ""));
+    const all = await everyRow(`clusters/?study=${into.dataset.study}`);
+    const others = all.filter(({ id, kind }) => id !== cluster && kind === into.dataset.kind);
+    into.append(...others.map(({ id, name }) => new Option(clusterTitle(id, name), id)));
+  });
 });
 members.addEventListener("change", () => {
   const split = members.querySelector("[data-split]");

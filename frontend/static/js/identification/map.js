@@ -52,6 +52,7 @@ export class WalkerMap {
     this.names = map.names;
     this.scatter.chosen = points.find((point) => point.recording === this.scatter.chosen?.recording);
     this.scatter.show(points);
+    for (const button of this.buttons) button.hidden = !points.some((point) => point[button.dataset.colour]);
     this.#colour();
     const drawn = count(points.length, "recording") + (map.total > points.length ? ` of ${map.total.toLocaleString("en")}` : "");
     const fitting = chosen ? `, of which ${points.filter((point) => !point.isDim).length.toLocaleString("en")} fit the filters` : "";

@@ -61,13 +61,16 @@ function summary(answer) {
   const isCut = view === "matches" && accepted === LISTED;
   let headline = accepted ? `${isCut ? "At least " : ""}${accepted.toLocaleString("en")} match${accepted === 1 ? "" : "es"}` : "No match";
   if (view === "matches" && form.elements.cluster) headline += " outside this cluster";
+  const walker = Number(document.getElementById("ranking").dataset.walker);
+  const disputed = answer.matches.filter((match) => match.accepted && walker && match.walker && match.walker !== walker).length;
+  if (disputed) headline += `, ${disputed} with another label`;
   const byChance = answer.false_match_rate * answer.searched;
   const rule =
     answer.accept === "cluster"
       ? "Those in the query’s cluster are accepted."
-      : `Distances up to ${answer.threshold.toPrecision(3)} are accepted${byChance < 0.5 ? "" : ` (by chance, about ${Math.round(byChance).toLocaleString("en")})`}.`;
+      : `Distances up to ${answer.threshold.toPrecision(3)} are accepted${byChance < 0.5 ? "" : `, which lets in about ${Math.round(byChance).toLocaleString("en")} by chance`}.`;
   return [
-    element("h2", { className: accepted ? "good" : "warn" }, headline),
+    element("h2", { className: accepted && !disputed ? "good" : "warn" }, headline),
     element("p", { className: "muted" }, `Among ${count(answer.searched, "recording")}. ${rule} ${modelStatement(answer.model)}`),
     answer.model.saw_query_label ? warning("This model was told whose walk this is, so it does better here than on a new one.") : "",
     answer.model.knows_layout ? "" : warning("This model never learned from a skeleton with the query’s joints, so do not trust what it accepts."),

@@ -19,6 +19,7 @@ const part = (id) => document.getElementById(id);
 export async function showTrace({ matches, sites, accepted_count }) {
   listSightings(matches, accepted_count);
   offerSites(sites);
+  part("untraced").hidden = matches.every((match) => match.recorded_at && match.site);
   await Promise.all([drawTimeline(matches), drawPlan(matches, sites)]);
 }
 
@@ -45,7 +46,7 @@ async function drawTimeline(matches) {
   const untimed = matches.length - timed.length;
   part("timeline").hidden = !timed.length;
   part("timeline-note").textContent = untimed
-    ? `No time is known for ${count(untimed, "recording")}. Give times at upload, or with Label on the Overview tab.`
+    ? `No time is known for ${count(untimed, "recording")}.`
     : timed.length ? "A point opens its recording." : "Nothing to show.";
   if (!timed.length) return;
   const trace = {
@@ -70,7 +71,7 @@ async function drawPlan(matches, sites) {
   const missing = matches.filter((match) => !places.has(match.site)).length;
   part("plan").hidden = !shown.length;
   part("plan-note").textContent = [
-    !shown.length ? "The study has no sites. Give them at upload, or with Label on the Overview tab."
+    !shown.length ? "The study has no sites."
     : placed.length ? "North is up. Arrows lead from each sighting to the next." : "No site has coordinates, so they stand in a ring.",
     shown.length && missing ? `Not shown: ${count(missing, "recording")} with no place.` : "",
   ].join(" ");
