@@ -5,13 +5,14 @@ import re
 import numpy as np
 
 from gait_core.formats.columns import Columns
-from gait_core.formats.rows import WORD, Rows
+from gait_core.formats.rows import WORD, Rows, number
 from gait_core.motion import Note
 
 Timed = tuple[np.ndarray | None, tuple[Note, ...]]
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9}
 _TIME_OF_DAY = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):(\d{2}(?:[.,:]\d+)?)")
+_WITH_UNIT = re.compile(r"\d+(?:[.,]\d+)? ?([mun\N{MICRO SIGN}]?s(?:ec)?)")
 _USUAL_STEP_S = 1 / 30
 _COARSE = 0.4  # a clock that moves in fewer of the rows cannot tell them apart
 
@@ -31,7 +32,7 @@ def readings(rows: Rows, column: int) -> np.ndarray:
     """A column of numbers as it is, or one of times of day as seconds. NaN if it is neither."""
     if not any(":" in rows.cell(row, column) for row in (0, -1)):
         is_text = (rows.grid(np.array([column])) == WORD).all()
-        return np.full(len(rows), np.nan) if is_text else rows.numbers(np.array([column]))[:, 0]
+        return _before_units(rows, column) if is_text else rows.numbers(np.array([column]))[:, 0]
     cells, codes = rows.labels(column)
     seconds = np.full(len(cells), np.nan)
     for index, cell in enumerate(cells):
@@ -43,6 +44,17 @@ def readings(rows: Rows, column: int) -> np.ndarray:
         elif cell:
             raise rows.error(int(np.argmax(codes == index)), f"{cell[:40]!r} is not a time")
     return seconds[codes]
+
+
+def _before_units(rows: Rows, column: int) -> np.ndarray:
+    """The numbers of a column such as `33.3 ms`. NaN for a column of other words."""
+    if not (first := _WITH_UNIT.fullmatch(rows.cell(0, column))):
+        return np.full(len(rows), np.nan)
+    cells = [rows.cell(row, column) for row in range(len(rows))]
+    numbers = np.array([number(cell.removesuffix(first[1])) for cell in cells])
+    if len(odd := np.flatnonzero(np.isnan(numbers))):
+        raise rows.error(odd[0], f"{cells[odd[0]][:40]!r} is not a time in {first[1]}")
+    return numbers
 
 
 def _steps(clock: np.ndarray) -> np.ndarray:

@@ -10,7 +10,8 @@ _LOWER_CASE, _E = 0x20, ord("e")
 _POWERS = 10.0 ** np.arange(280)  # times any 18 digits, still finite
 
 
-@njit(cache=True, nogil=True, _nrt=False)  # counting references to `text` took half of the time
+# Without numba's runtime, which would spend half of the time counting references to `text`.
+@njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 def scan(
     text: np.ndarray, delimiter: int, values: np.ndarray, keys: np.ndarray, rows: np.ndarray
 ) -> int:

@@ -154,7 +154,7 @@ def _confidence(rows: Rows, columns: Columns) -> np.ndarray | None:
         names, codes = rows.labels(state_columns[joint])
         named = np.array([_level_of(name) for name in names])[codes]
         levels[:, joint] = np.where(is_word[:, joint], named, levels[:, joint])
-    return np.nan_to_num(levels.clip(0, 1)).astype(np.float32)
+    return np.nan_to_num(levels.clip(0, 1), nan=1).astype(np.float32)  # a blank denies nothing
 
 
 def _level_of(state: str) -> float:

@@ -105,6 +105,11 @@ def test_confidence_is_kept_and_the_origin_is_missing():
     assert np.isnan(motion.positions[:30, [3, 11]]).all()
 
 
+def test_a_blank_state_keeps_its_point():
+    motion = read_one("a.csv", long_table(JOINTS, states=np.full((90, 25), "")))
+    assert_walk(motion)
+
+
 def test_stray_memory_in_a_cell_is_a_missing_point():
     positions = JOINTS.copy()
     positions[40, 14, 0], positions[60, 3, 1] = 123456, 1e9
@@ -164,6 +169,13 @@ def test_a_clock_is_known_by_many_names(name):
     times = np.arange(90) / 15 * (1000 if name.endswith(("ms", "seconds")) else 1)
     text = wide_table(JOINTS, times=times).replace("Timestamp", name)
     assert read_one("a.csv", text).fps == 15
+
+
+def test_times_may_carry_one_unit():
+    times = [f"{n * 1000 / 15:.2f} ms" for n in range(90)]
+    assert read_one("a.csv", wide_table(JOINTS, times=times)).fps == 15
+    with pytest.raises(ReadError, match="line 91: '6 s' is not a time in ms"):
+        read_one("a.csv", wide_table(JOINTS, times=[*times[:-1], "6 s"]))
 
 
 def test_the_finest_clock_wins_and_a_coarse_one_still_gives_the_rate():

@@ -2,7 +2,7 @@
 
 A finding is any exception but `ReadError`, a `ReadError` that wraps an unforeseen one, a motion
 that breaks its contract, or a read of over two seconds. The input in hand is always on disk, so a
-native crash or hang leaves it behind.
+crash or hang leaves it behind.
 """
 
 import argparse
