@@ -20,7 +20,7 @@ export class WalkerMap {
       const shown = new Set(["cluster", "walker", this.property].filter((name) => point[name]));
       return [...shown].map((name) => this.title(name, point[name])).join(" · ");
     };
-    this.scatter = new Scatter(section.querySelector(".map"), { describe, onChoose });
+    this.scatter = new Scatter(section, { describe, onChoose });
     this.buttons = section.querySelectorAll("[data-colour]");
     for (const button of this.buttons) button.addEventListener("click", () => this.#switchTo(button.dataset.colour));
   }
