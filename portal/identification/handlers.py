@@ -1,11 +1,13 @@
 """The jobs of identification."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from gait_core.errors import GaitError
 from gait_core.identification import walker_map
+from gait_core.methods import METHODS
 from portal.identification import limits
 from portal.identification.fitting import fit_once, fitted
 from portal.identification.gallery import read_gallery
@@ -14,10 +16,24 @@ from portal.identification.models import Extraction, GaitModel, Index
 from portal.identification.selectors import default_index, with_cycles
 from portal.identification.storage import remove_unused_files, store
 from portal.identification.templates import explain_refusal, transform_each
-from portal.jobs.runner import Run, handler
+from portal.jobs.runner import WARM_UPS, Run, handler
+from portal.recordings.selectors import cycles_of
 from portal.studies import files
 
 GONE = "It was deleted, or learned from a recording that was erased."
+
+
+def compile_searches() -> None:
+    """An upgrade empties numba's cache. This fills it, so that no search waits for that."""
+    compiled = [name for name, method in METHODS.items() if not method.euclidean]
+    indexes = Index.objects.filter(model__method__in=compiled).select_related("model", "study")
+    for model, study in {one.model.method: (one.model, one.study) for one in indexes}.values():
+        with suppress(Exception):  # a damaged file must not keep the workers from starting
+            cycles = cycles_of(with_cycles(study, model.kind)[0])[:1]
+            fitted(model.file).distances(cycles, cycles)
+
+
+WARM_UPS.append(compile_searches)
 
 
 @handler("fit")

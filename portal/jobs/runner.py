@@ -70,6 +70,7 @@ class Run:
 
 Handler = Callable[..., Any]
 HANDLERS: dict[str, Handler] = {}
+WARM_UPS: list[Callable[[], None]] = []  # `handlers` modules add what a worker does as it starts
 
 
 def handler(kind: str) -> Callable[[Handler], Handler]:

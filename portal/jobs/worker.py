@@ -7,6 +7,9 @@ import time
 
 import django
 import psutil
+from django.conf import settings
+from django.utils.module_loading import autodiscover_modules
+from filelock import FileLock
 
 
 def end_with(supervisor_pid: int) -> None:
@@ -19,17 +22,23 @@ def end_with(supervisor_pid: int) -> None:
         os._exit(1)
 
 
+def warm_up() -> None:
+    """Workers take turns, so that one compiles and the others load what it has cached."""
+    from portal.jobs.runner import WARM_UPS
+
+    autodiscover_modules("handlers")
+    with FileLock(settings.HOME / "database" / "compile.lock"):
+        for prepare in WARM_UPS:
+            prepare()
+
+
 def main(supervisor_pid: str, *queues: str) -> None:
     threading.Thread(target=end_with, args=[int(supervisor_pid)], daemon=True).start()
     django.setup()
-    from django.utils.module_loading import autodiscover_modules
-
-    from gait_core.reading import warm_up
     from portal.jobs.celery import TASK, app
     from portal.jobs.heartbeat import Heartbeat
     from portal.jobs.runner import claim
 
-    autodiscover_modules("handlers")
     warm_up()
     heartbeat = Heartbeat(queues)
 

@@ -1,7 +1,8 @@
 """The workflows that run as jobs."""
 
+from gait_core.reading import warm_up
 from portal.capture.services import SAVING_JOB
-from portal.jobs.runner import handler
+from portal.jobs.runner import WARM_UPS, handler
 from portal.workflows.demo import build_demo
 from portal.workflows.ingest.job import import_upload
 from portal.workflows.recompute import recompute
@@ -13,3 +14,4 @@ handler("ingest")(import_upload)
 handler("recompute")(recompute)
 handler("refresh")(refresh)
 handler(SAVING_JOB)(save_tracks)
+WARM_UPS.append(warm_up)

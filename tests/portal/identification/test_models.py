@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import gait_core
-from gait_core.methods import METHODS, load_model
+from gait_core.methods import METHODS, Method, load_model
 from gait_core.reading import read_bytes
+from portal.identification.handlers import compile_searches
 from portal.identification.models import Extraction, GaitModel, Index
 from portal.studies.models import Membership
 from portal.studies.services import create_study
@@ -134,3 +135,17 @@ def test_a_model_outlives_a_recording_that_it_never_saw(
     run_jobs()
     answer = search(recording=walks["walker-00/0.npz"])
     assert (answer["model"]["id"], answer["searched"]) == (model.pk, 18)
+
+
+def test_a_starting_worker_runs_each_compiled_distance_that_a_search_needs(
+    study, imported, created, monkeypatch
+):
+    imported(walk_files(2, 1))
+    for name in ("jiang", "jiang", "preis"):
+        created("models/", study=study.pk, method=name)
+    ran = []
+    monkeypatch.setattr(Method, "distances", lambda self, *_: ran.append(type(self)))
+
+    compile_searches()
+
+    assert ran == [METHODS["jiang"]]
