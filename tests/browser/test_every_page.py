@@ -34,7 +34,7 @@ def ids(portal):
         return portal.upload(study, flat, **fields)
 
     ids = furnish_portal(
-        SimpleNamespace(api=portal.api, url=portal.url, results=portal.results, upload=upload), NAME
+        SimpleNamespace(api=portal.api, url=portal.url, settle=portal.settle, upload=upload), NAME
     )
     for walker in portal.results("walkers/", study=ids["study"]):
         portal.api.patch(f"walkers/{walker['id']}/", json={"label": f"{NAME}{walker['id']}"})
