@@ -12,6 +12,7 @@ from gait_core.identification import Clusters, assign, cluster, mislabelled
 from gait_core.methods import Method
 from gait_core.metrics import chance_clustering, clustering_scores
 from portal.identification.models import Cluster, Member, Suspect
+from portal.identification.selectors import next_cluster_number
 from portal.identification.templates import Listing, Templates
 from portal.studies.models import Study
 
@@ -61,7 +62,10 @@ def save(rows: Listing, found: Clusters, pinned: dict[int, int]) -> None:
     labels = dict(zip(rows.ids.tolist(), found.labels.tolist(), strict=True))
     heirs = _inherit(labels, before, pinned)
     unnamed = sorted(set(labels.values()) - heirs.keys())
-    created = Cluster.objects.bulk_create(Cluster(study=study, kind=kind) for _ in unnamed)
+    numbered = enumerate(unnamed, next_cluster_number(study))
+    created = Cluster.objects.bulk_create(
+        Cluster(study=study, kind=kind, number=number) for number, _ in numbered
+    )
     heirs |= {label: row.pk for label, row in zip(unnamed, created, strict=True)}
     Member.objects.bulk_create(
         (

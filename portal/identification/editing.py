@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from gait_core.errors import GaitError
 from portal.identification.models import Cluster
-from portal.identification.selectors import default_indexes
+from portal.identification.selectors import default_indexes, next_cluster_number
 from portal.studies.services import locked
 
 
@@ -48,7 +48,8 @@ def split(cluster: Cluster, recordings: list[int], name: str = "") -> Cluster:
         if leaving.count() == cluster.members.count():
             raise GaitError("Leave at least one recording in the cluster.")
         cluster.members.update(pinned=True)
-        new = Cluster.objects.create(study=cluster.study, kind=cluster.kind, name=name)
+        number = next_cluster_number(cluster.study)
+        new = cluster.study.cluster_set.create(kind=cluster.kind, number=number, name=name)
         leaving.update(cluster=new)
     return new
 

@@ -34,6 +34,7 @@ def describe_map(index: Index, chosen: QuerySet[Recording] | None = None) -> dic
         "total": index.size,
         **{name: [row[column] for row in rows] for column, name in enumerate(names)},
         "chosen": None if chosen is None else list(chosen.order_by().values_list("pk", flat=True)),
+        "cluster_numbers": dict(study.cluster_set.values_list("pk", "number")),
         "names": {
             "cluster": dict(named_clusters.values_list("pk", "name")),
             "walker": dict(study.walker_set.order_by().values_list("pk", "label")),

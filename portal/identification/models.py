@@ -72,13 +72,14 @@ class Cluster(InStudy):
     """Recordings that seem to show one person."""
 
     kind = models.CharField(max_length=10, choices=Recording.Kind)
+    number = models.PositiveBigIntegerField()  # what people call it, counted within its study
     name = models.CharField(max_length=LABEL_LENGTH, blank=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return self.name or f"Cluster {self.pk}"
+        return self.name or f"Cluster {self.number}"
 
 
 class Member(models.Model):

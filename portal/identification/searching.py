@@ -25,6 +25,7 @@ _SHOWN = {
     "walker_label": "walker__label",
     "site_name": "site__name",
     "cluster": "member__cluster",
+    "cluster_number": "member__cluster__number",
     "cluster_name": "member__cluster__name",
 }
 
@@ -45,6 +46,7 @@ class Match:
     sensor: str
     recorded_at: Any
     cluster: int | None
+    cluster_number: int | None
     cluster_name: str | None
     components: dict[str, float] | None = None
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from portal.identification.models import Cluster, Extraction, GaitModel, Index, Member
 from portal.recordings.models import Recording
@@ -58,6 +58,11 @@ def extracted_columns(extraction: Extraction) -> dict[str, np.ndarray]:
     }
 
 
+def next_cluster_number(study: Study) -> int:
+    """Call it with the study locked."""
+    return study.cluster_set.aggregate(last=Max("number", default=0))["last"] + 1
+
+
 def with_members(clusters: Sequence[Cluster]) -> list[dict[str, Any]]:
     recordings, pinned = defaultdict(list), defaultdict(list)
     members = Member.objects.filter(cluster__in=clusters).order_by("pk")
@@ -66,7 +71,7 @@ def with_members(clusters: Sequence[Cluster]) -> list[dict[str, Any]]:
         if is_pinned:
             pinned[cluster].append(recording)
     return [
-        {"id": one.pk, "study": one.study_id, "kind": one.kind, "name": one.name}
-        | {"recordings": recordings[one.pk], "pinned": pinned[one.pk]}
+        {"id": one.pk, "study": one.study_id, "kind": one.kind, "number": one.number}
+        | {"name": one.name, "recordings": recordings[one.pk], "pinned": pinned[one.pk]}
         for one in clusters
     ]

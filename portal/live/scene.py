@@ -14,7 +14,10 @@ from portal.studies.models import Study
 
 MOST_FOLLOWED = 2 * MOST_BODIES  # some have left, and are not yet missed
 SHOWN_MATCHES = 3
-SHOWN = ("recording", "walker", "walker_label", "cluster", "cluster_name", "distance", "accepted")
+SHOWN = (
+    *("recording", "walker", "walker_label", "distance", "accepted"),
+    *("cluster", "cluster_number", "cluster_name"),
+)
 
 
 class Scene:

@@ -45,7 +45,10 @@ def _copied_rows(study, originals, copy, sites):
         one.walker_id: Walker(study=study, label=f"copy-{copy}-{one.walker_id}")
         for one in originals
     }
-    clusters = {walker: Cluster(study=study, kind="skeleton") for walker in walkers}
+    clusters = {
+        walker: Cluster(study=study, kind="skeleton", number=number)
+        for number, walker in enumerate(walkers, 1)
+    }
     Walker.objects.bulk_create(walkers.values())
     Cluster.objects.bulk_create(clusters.values())
     rows = Recording.objects.bulk_create(

@@ -64,8 +64,12 @@ def test_a_file_is_searched_by_and_a_bad_one_explained(page, shared_study):
 def test_name_split_and_merge_a_cluster_and_extract_templates(page, new_study):
     study, name = new_study(walk_files(3, 3)), "<i>Tall</i> one"
     page.goto(f"/studies/{study}/walkers/")
+    numbered = ["Cluster 1", "Cluster 2", "Cluster 3"]  # whatever other studies hold
+    expect(page.locator("#clusters tbody th a")).to_have_text(numbered)
+    expect(page.locator("[data-legend] .key")).to_have_text(numbered)
     page.locator("#clusters tbody th a").first.click()
     expect(page.locator("#neighbours a")).to_have_count(2)
+    assert sorted(page.locator("#neighbours a").all_inner_texts()) == numbered[1:]
     page.get_by_role("button", name="Name").click()
     page.get_by_role("textbox").fill(name)
     page.get_by_role("button", name="Save").click()

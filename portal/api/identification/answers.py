@@ -56,6 +56,7 @@ class MatchSerializer(serializers.Serializer):
     sensor = serializers.CharField(allow_blank=True)
     recorded_at = serializers.DateTimeField(allow_null=True)
     cluster = OptionalId()
+    cluster_number = OptionalId()
     cluster_name = OptionalText()
     components = serializers.DictField(
         child=serializers.FloatField(),
@@ -130,4 +131,5 @@ class WalkerMapSerializer(serializers.Serializer):
     chosen = Ids(
         allow_null=True, help_text="The recordings that pass the filters, if any is given."
     )
+    cluster_numbers = serializers.DictField(child=serializers.IntegerField(), help_text="By id.")
     names = serializers.DictField(child=serializers.DictField(child=serializers.CharField()))

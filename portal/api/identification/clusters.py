@@ -37,7 +37,7 @@ class ClusterSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Cluster
-        fields = ["id", "study", "kind", "name", "recordings", "pinned"]
+        fields = ["id", "study", "kind", "number", "name", "recordings", "pinned"]
 
 
 class ClusterFilter(StudyFilter):

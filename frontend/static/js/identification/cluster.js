@@ -32,7 +32,7 @@ async function listNeighbours() {
 }
 
 function neighbour(match, canEdit) {
-  const title = clusterTitle(match.cluster, match.cluster_name);
+  const title = clusterTitle(match.cluster_number, match.cluster_name);
   const merging = {
     "data-api": `POST clusters/${match.cluster}/merge/`,
     "data-body": JSON.stringify({ into: cluster }),
@@ -63,7 +63,7 @@ on("click", "[data-open=merge]", () => {
     into.replaceChildren(new Option("Choose a cluster", ""));
     const all = await everyRow(`clusters/?study=${into.dataset.study}`);
     const others = all.filter(({ id, kind }) => id !== cluster && kind === into.dataset.kind);
-    into.append(...others.map(({ id, name }) => new Option(clusterTitle(id, name), id)));
+    into.append(...others.map(({ id, number, name }) => new Option(clusterTitle(number, name), id)));
   });
 });
 members.addEventListener("change", () => {

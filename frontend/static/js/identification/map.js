@@ -39,7 +39,7 @@ export class WalkerMap {
   title(property, value) {
     if (!value) return NONE[property];
     const name = this.names[property]?.[value];
-    return property === "cluster" ? clusterTitle(value, name) : (name ?? value);
+    return property === "cluster" ? clusterTitle(this.clusterNumbers[value], name) : (name ?? value);
   }
 
   #show(map) {
@@ -50,6 +50,7 @@ export class WalkerMap {
       isDim: Boolean(chosen && !chosen.has(id)),
     }));
     this.names = map.names;
+    this.clusterNumbers = map.cluster_numbers;
     this.scatter.chosen = points.find((point) => point.recording === this.scatter.chosen?.recording);
     this.scatter.show(points);
     for (const button of this.buttons) button.hidden = !points.some((point) => point[button.dataset.colour]);

@@ -26,7 +26,7 @@ export async function showMatches(answer) {
 }
 
 function matchButton(match) {
-  const cluster = match.cluster && clusterTitle(match.cluster, match.cluster_name);
+  const cluster = match.cluster && clusterTitle(match.cluster_number, match.cluster_name);
   const about = [match.walker_label, cluster, match.site_name].filter(Boolean).join(" · ");
   return element(
     "button",

@@ -29,6 +29,6 @@ export function report(error) {
 
 export const strideOf = (recording) => api(`recordings/${recording}/stride/`);
 
-export const clusterTitle = (id, name) => name || `Cluster ${id}`;
+export const clusterTitle = (number, name) => name || `Cluster ${number}`;
 
 export const percent = (share) => `${Number((100 * share).toPrecision(2))}%`;

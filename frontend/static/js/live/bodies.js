@@ -6,7 +6,7 @@ import { clusterTitle } from "../identification/requests.js";
 const list = document.getElementById("bodies");
 const rows = new Map();
 
-const matchName = (match) => match.walker_label ?? (match.cluster ? clusterTitle(match.cluster, match.cluster_name) : `Recording ${match.recording}`);
+const matchName = (match) => match.walker_label ?? (match.cluster ? clusterTitle(match.cluster_number, match.cluster_name) : `Recording ${match.recording}`);
 const trackName = (body, place) => (body.track ? `Track ${body.track}` : `Body ${place + 1}`);
 const bestMatch = (body) => body.matches.find((match) => match.accepted);
 
