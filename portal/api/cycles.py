@@ -11,8 +11,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 
 from gait_core.errors import GaitError
+from portal.api.choosing import chosen_recordings
 from portal.api.conventions import MembersViewSet
-from portal.api.corrections import chosen_recordings
 from portal.api.downloads import FILE_RESPONSE, FormatSerializer, as_csv, as_npz, csv_rows, download
 from portal.evaluations.selectors import kinds_among
 from portal.limits import EXPORTED_CYCLES
