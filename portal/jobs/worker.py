@@ -1,5 +1,6 @@
 """One Celery worker process: `python -m portal.jobs.worker SUPERVISOR_PID QUEUE...`."""
 
+import gc
 import os
 import sys
 import threading
@@ -30,6 +31,7 @@ def warm_up() -> None:
     with FileLock(settings.HOME / "database" / "compile.lock"):
         for prepare in WARM_UPS:
             prepare()
+    gc.freeze()  # or every full collection, in some job, would walk all that was imported
 
 
 def main(supervisor_pid: str, *queues: str) -> None:

@@ -5,9 +5,19 @@ import zlib
 from pathlib import Path
 from typing import IO
 
+from isal import isal_zlib
+
 from gait_core.errors import ReadError
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    isal_zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
@@ -32,6 +42,8 @@ def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
         raise ReadError(name, "it is packed by a rare method; zip it again with Deflate")
     try:
         with archive.open(member) as file:
+            # Twice as fast as zlib's. A Python that drops this attribute will only be slower.
+            file._decompressor = isal_zlib.decompressobj(-15)  # type: ignore[attr-defined]
             return file.read(member.file_size + 1)
     except DAMAGE as error:
         raise ReadError(name, "it is damaged inside its zip") from error
