@@ -44,6 +44,7 @@ class GaitAnalysis:
     rejected: list[RejectedCycle] = field(default_factory=list)
     reason: str = ""  # why there are no cycles
     notes: tuple[Note, ...] = ()
+    legs: Legs | None = None
 
 
 def foot_events(motion: Motion) -> list[FootEvent]:
@@ -61,10 +62,10 @@ def analyse_gait(motion: Motion) -> GaitAnalysis:
     steps = find_steps(motion, legs)
     struck = np.flatnonzero(np.isfinite(steps.strikes))
     if len(struck) < 2:
-        return GaitAnalysis(reason="The feet do not step past each other.")
+        return GaitAnalysis(reason="The feet do not step past each other.", legs=legs)
     if len(struck) < 3:
         reason = "There is no whole stride, from a foot's strike to its next."
-        return GaitAnalysis(_events(steps, motion.fps), reason=reason)
+        return GaitAnalysis(_events(steps, motion.fps), reason=reason, legs=legs)
 
     candidates = struck[np.arange(len(struck) - 2)[:, None] + np.arange(3)]
     strikes = steps.strikes[candidates]
@@ -85,6 +86,7 @@ def analyse_gait(motion: Motion) -> GaitAnalysis:
         rejected=rejected,
         reason="" if kept else str(Counter(faults).most_common(1)[0][0]),
         notes=_doubt_rate(legs, strikes[timed]),
+        legs=legs,
     )
 
 

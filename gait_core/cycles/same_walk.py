@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.spatial import KDTree
 
-from gait_core.cycles.legs import follow_legs
+from gait_core.cycles.legs import Legs, follow_legs
 from gait_core.motion import Motion
 from gait_core.signals.resampling import sample_at
 
@@ -28,9 +28,12 @@ _CROWDED_S = 180  # with more recorded on a clock of one minute, chance would ch
 _NEIGHBOURS = 12  # enough to chain any number of look-alikes, and keeps the work linear
 
 
-def walk_fingerprint(motion: Motion) -> np.ndarray | None:
-    """At most 337 float32 values that ignore place and heading; None if the feet keep still."""
-    if (legs := follow_legs(motion)) is None or legs.gap.std() < 0.05:
+def walk_fingerprint(motion: Motion, legs: Legs | None = None) -> np.ndarray | None:
+    """At most 337 float32 values that ignore place and heading; None if the feet keep still.
+
+    The `legs` of the motion's `GaitAnalysis` spare it most of the work.
+    """
+    if (legs := legs or follow_legs(motion)) is None or legs.gap.std() < 0.05:
         return None
     gap_m = legs.gap * legs.length_m
     outline = sample_at(gap_m, (np.arange(32) + 0.5) / 32 * (len(gap_m) - 1)) / np.sqrt(32)

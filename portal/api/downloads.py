@@ -51,18 +51,18 @@ def download(request: Any, subject: Model, name: str, data: bytes | str | Iterat
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]] = ()) -> str:
-    return b"".join(_lines([header, *rows])).decode()
+    return b"".join(csv_lines([header, *rows])).decode()
 
 
 def csv_rows(columns: Mapping[str, np.ndarray], numbers: np.ndarray) -> Iterator[bytes]:
     """For each of the columns' rows, a row of numbers; or several, which are counted from 0."""
     facts = zip(*(column.tolist() for column in columns.values()), strict=True)
     counts = [b",%d" % n for n in range(numbers.shape[1])] if numbers.ndim == 3 else [b""]
-    starts = (line[:-2] + count for line in _lines(facts) for count in counts)
+    starts = (line[:-2] + count for line in csv_lines(facts) for count in counts)
     return number_rows(starts, numbers.reshape(-1, numbers.shape[-1]), b"\r\n")
 
 
-def _lines(rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
+def csv_lines(rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
     """Text that a spreadsheet would run as a formula is marked as text. Numbers stay numbers."""
     writer = csv.writer(SimpleNamespace(write=str.encode))  # `writerow` returns what `write` does
     for row in rows:

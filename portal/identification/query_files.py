@@ -47,7 +47,7 @@ def read_walk(
     found, body = max(analysed, key=lambda pair: len(pair[0].cycles))
     if not found.cycles:
         raise GaitError(f"{name} has no walking cycle. {found.reason}")
-    return Walk("skeleton", list(found.cycles), gait.walk_fingerprint(body))
+    return Walk("skeleton", list(found.cycles), gait.walk_fingerprint(body, found.legs))
 
 
 def _unzipped(name: str, data: bytes) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from tests.portal.rules import rules
 from tests.serving import Portal, wait_for
 from tests.walks import walk_file
 
-NOT_READS = ("/cycles/", "/welcome/")  # the first has rows of its own, and the second is spent
+NOT_READS = ("/cycles/", "/parameters/", "/welcome/")  # two have rows of their own; one is spent
 
 
 def ended(portal, response):
@@ -45,16 +45,17 @@ def analyses(portal, ids):
     def post(path, **body):
         return lambda: ended(portal, api.post(path, json={"study": study, **body}))
 
-    def export(form):
-        with api.stream("GET", f"studies/{study}/cycles/?format={form}") as response:
+    def export(what):
+        with api.stream("GET", f"studies/{study}/{what}") as response:
             sum(map(len, response.raise_for_status().iter_raw()))
 
     yield "Search by a file", lambda: api.post("searches/", **query).raise_for_status()
     yield "Cluster, calibrate and score", cluster_again
     yield "Fit signature with labels", post("models/", method="signature")
     yield "Extract templates", post("extractions/", model=default)
-    yield "Export cycles as NPZ", lambda: export("npz")
-    yield "Export cycles as CSV", lambda: export("csv")
+    yield "Export cycles as NPZ", lambda: export("cycles/?format=npz")
+    yield "Export cycles as CSV", lambda: export("cycles/?format=csv")
+    yield "Export gait parameters", lambda: export("parameters/")
 
 
 def changes(portal, ids):

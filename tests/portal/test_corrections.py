@@ -56,6 +56,24 @@ def test_a_new_rate_is_recomputed_and_can_be_taken_back(api, run_jobs, recording
     assert (cadence(api, recording), recording.overrides) == (before, {})
 
 
+def test_a_study_s_gait_parameters_download_as_one_table(api, study, imported):
+    walker = SyntheticWalker()
+    still = formats.to_npz(walker.walk(0.5))
+    imported({"=a/walk.npz": formats.to_npz(walker.walk(8)), "b/short.npz": still}, site="Hall")
+
+    def table(query=""):
+        response = api.get(f"studies/{study.pk}/parameters/{query}")
+        return list(csv.DictReader(StringIO(response.getvalue().decode())))
+
+    walk, short = table()
+
+    assert (walk["walker"], walk["site"], walk["tag"]) == ("'=a", "Hall", "")
+    assert float(walk["stride_time_s"]) == pytest.approx(walker.stride_s, rel=0.03)
+    assert float(walk["speed_m_per_s"]) == pytest.approx(walker.stride_m / walker.stride_s, 0.05)
+    assert (short["cycles"], short["cadence_steps_per_min"]) == ("0", "")
+    assert table("?q=short") == [short]
+
+
 def test_rerunning_an_old_correction_does_not_undo_a_later_one(api, run_jobs, recording):
     old = override(api, run_jobs, recording, fps=36)
     override(api, run_jobs, recording, fps=33)

@@ -44,7 +44,7 @@ def analyse(motion: Motion, exemplar: tuple[Cycle, float | None] | None = None) 
         "events": found.events,
         "rejected": sorted([*found.rejected, *unlike], key=lambda candidate: candidate.start),
     }
-    fingerprint = gait.walk_fingerprint(motion)
+    fingerprint = gait.walk_fingerprint(motion, found.legs)
     return Analysis(
         kind="skeleton",
         body=motion.body,
@@ -82,11 +82,19 @@ def load_cycles(recording: Recording) -> list[Cycle]:
     return gait.cycles_from_arrays(arrays, Skeleton.from_json(facts["skeleton"]))
 
 
-def describe_gait(recording: Recording) -> dict[str, Any]:
-    motion = load_frames(recording)
+def _load_gait(recording: Recording) -> tuple[Motion, list[Cycle], list[FootEvent], dict[str, Any]]:
     _, facts = files.read_arrays(recording.data, "none/")
     cycles = [c for c in load_cycles(recording) if not recording.excludes(c.start, c.stop)]
-    events = [FootEvent(**event) for event in facts["events"]]
+    return load_frames(recording), cycles, [FootEvent(**event) for event in facts["events"]], facts
+
+
+def load_parameters(recording: Recording) -> list[gait.GaitParameter]:
+    motion, cycles, events, _ = _load_gait(recording)
+    return gait.gait_parameters(motion, cycles, events)
+
+
+def describe_gait(recording: Recording) -> dict[str, Any]:
+    motion, cycles, events, facts = _load_gait(recording)
     curves = gait.angle_curves(motion, cycles, events)
     return {
         **{name: facts[name] for name in ("skeleton", "events", "rejected")},
