@@ -36,11 +36,9 @@ def erase_walker(walker: Walker, user: Any) -> None:
         walker.refresh_from_db()  # it may have been renamed or merged while this waited
         audit(user, ERASED, walker)
         unread = study.sourcefile_set.filter(walker_label=walker.label, recordings=None)
-        unlabelled_copies = Q(
-            walker=None, source__walker_label="", source__in=unread.values("duplicate_of")
-        )
-        theirs = study.recording_set.filter(Q(walker=walker) | unlabelled_copies)
-        _erase(study, user, theirs, unread)
+        copies = Q(source__walker_label="", source__in=unread.values("duplicate_of"))
+        unlabelled = Q(walker=None) & (copies | Q(pk__in=_other_views(walker)))
+        _erase(study, user, study.recording_set.filter(Q(walker=walker) | unlabelled), unread)
         _strike_label(walker)
         for upload in Upload.objects.filter(study=study, is_read=False):
             upload.erased.append(upload.hashed(walker.label))
@@ -124,6 +122,14 @@ def _erase(
         in_use.save()
     if had_exemplar:
         set_exemplar(study, user, None)
+
+
+def _other_views(walker: Walker) -> list[int]:
+    """The rest of their takes; but not another body of their files, or a take with someone else."""
+    theirs, rows = walker.recording_set.all(), walker.study.recording_set.all()
+    others = rows.exclude(walker=None).exclude(walker=walker)
+    views = rows.filter(take__in=theirs.values("take")).exclude(take__in=others.values("take"))
+    return list(views.exclude(source__in=theirs.values("source")).values_list("pk", flat=True))
 
 
 def _strike_label(walker: Walker) -> None:

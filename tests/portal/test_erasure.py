@@ -246,6 +246,19 @@ def test_an_erased_index_and_model_leave_the_memory(api, imported):
     wait_for(lambda: gc.collect() >= 0 and not gallery() and not model(), 10, 0.3)
 
 
+def test_an_unlabelled_view_of_their_walk_goes_unless_its_take_has_someone_else(api, imported):
+    walks = {"a/1.npz": (0, 0), "view.npz": (0, 1), "a/2.npz": (0, 2), "b/2.npz": (1, 2)}
+    walks |= {"either.npz": (1, 3), "apart.npz": (0, 4)}
+    imported({path: walk_file(*walk) for path, walk in walks.items()})
+    Recording.objects.filter(path__in=["a/1.npz", "view.npz"]).update(take=101)
+    Recording.objects.filter(path__in=["a/2.npz", "b/2.npz", "either.npz"]).update(take=102)
+
+    erase(api, "a")
+
+    left = set(Recording.objects.values_list("path", flat=True))
+    assert left == {"b/2.npz", "either.npz", "apart.npz"}
+
+
 def test_striking_a_label_spares_longer_numbers_and_the_suffix(api, imported):
     imported({"3/a.npz": walk_file(3), "13/3/3-left.c3d": walk_file(4)})
     api.patch(f"recordings/{Recording.objects.get(path__startswith='13').pk}/", {"walker": "13"})

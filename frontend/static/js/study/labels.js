@@ -23,7 +23,7 @@ on("click", "[data-open=erase]", ({ dataset: { walker } }) =>
   attempt(erasing, async () => {
     lookalikes.hidden = erasing.elements.erase.disabled = true;
     const found = await api(`recordings/?study=${study}&resembles=${walker}&page_size=1`);
-    lookalikes.firstElementChild.textContent = `${count(found.count, "unlabelled recording")} may show the same person, and would stay.`;
+    lookalikes.firstElementChild.textContent = `${count(found.count, "unlabelled recording")} may show the same person. Only those of their own takes go too.`;
     lookalikes.lastElementChild.href = `/studies/${study}/?resembles=${walker}`;
     lookalikes.hidden = !found.count;
     erasing.elements.erase.disabled = false;
