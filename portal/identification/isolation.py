@@ -7,10 +7,10 @@ from typing import TypeVar
 from loky import BrokenProcessPool, get_reusable_executor
 
 from gait_core.errors import ReadError
+from portal.jobs.processes import pool_options
 
 Result = TypeVar("Result")
 TIME_LIMIT_S = 300
-IDLE_S = 600  # it takes a second to start again
 
 # loky keeps a process for each thread that asks.
 _asking = ThreadPoolExecutor(1)
@@ -22,7 +22,7 @@ def isolated(read: Callable[[], Result], name: str) -> Result:
 
 def _ask(read: Callable[[], Result], name: str) -> Result:
     for _ in range(2):  # the first death may have had another cause than this file
-        reader = get_reusable_executor(max_workers=1, timeout=IDLE_S)
+        reader = get_reusable_executor(max_workers=1, **pool_options())
         try:
             return reader.submit(read).result(TIME_LIMIT_S)
         except BrokenProcessPool:

@@ -70,7 +70,9 @@ class Run:
 
 Handler = Callable[..., Any]
 HANDLERS: dict[str, Handler] = {}
-WARM_UPS: list[Callable[[], None]] = []  # `handlers` modules add what a worker does as it starts
+# `handlers` modules add what each worker does as it starts, and what the one for short jobs does.
+WARM_UPS: list[Callable[[], object]] = []
+SHORT_WARM_UPS: list[Callable[[], object]] = []
 
 
 def handler(kind: str) -> Callable[[Handler], Handler]:

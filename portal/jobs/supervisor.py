@@ -13,10 +13,11 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from portal.jobs.models import Queue, Worker
+from portal.jobs.processes import ONE_THREAD
 from portal.jobs.reaper import SILENCE
-from portal.jobs.threads import ONE_THREAD
 
 INTERVAL_S = 1
+MODULE = "portal.jobs.worker"
 
 
 class WorkerProcess:
@@ -26,15 +27,22 @@ class WorkerProcess:
 
     def start(self) -> None:
         environment = {**os.environ, **ONE_THREAD, "CELERY_SKIP_CHECKS": "1"}
-        command = [sys.executable, "-P", "-m", "portal.jobs.worker", str(os.getpid()), *self.queues]
-        self.process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL)
+        environment.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")  # a kill is no leak
+        command = [sys.executable, "-P", "-m", MODULE, str(os.getpid()), *self.queues]
+        # In a group of its own, or Celery would answer Ctrl-C with advice that does not hold here.
+        self.process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, process_group=0
+        )
         self.seen_at = timezone.now()
 
     def family(self) -> list[psutil.Process]:
-        """On Windows, a virtual environment's python.exe runs the real one as its child."""
+        """On Windows, a virtual environment's python.exe runs the real one as its child.
+
+        Its readers end by themselves, and their tracker must live to remove their semaphores.
+        """
         try:
             process = psutil.Process(self.process.pid)
-            return [process, *process.children(recursive=True)]
+            return [process, *(one for one in process.children() if MODULE in one.cmdline())]
         except psutil.NoSuchProcess:
             return []
 

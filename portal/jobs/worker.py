@@ -1,47 +1,37 @@
 """One Celery worker process: `python -m portal.jobs.worker SUPERVISOR_PID QUEUE...`."""
 
 import gc
-import os
 import sys
-import threading
-import time
 
 import django
-import psutil
 from django.conf import settings
 from django.utils.module_loading import autodiscover_modules
 from filelock import FileLock
 
-
-def end_with(supervisor_pid: int) -> None:
-    """A killed supervisor cannot stop its workers, so they watch for that themselves."""
-    try:
-        supervisor = psutil.Process(supervisor_pid)
-        while supervisor.is_running() and supervisor.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
-    finally:
-        os._exit(1)
+from portal.jobs.processes import end_with, give_way
 
 
-def warm_up() -> None:
+def warm_up(is_short_only: bool) -> None:
     """Workers take turns, so that one compiles and the others load what it has cached."""
-    from portal.jobs.runner import WARM_UPS
+    from portal.jobs.runner import SHORT_WARM_UPS, WARM_UPS
 
     autodiscover_modules("handlers")
     with FileLock(settings.HOME / "database" / "compile.lock"):
-        for prepare in WARM_UPS:
+        for prepare in WARM_UPS + SHORT_WARM_UPS if is_short_only else WARM_UPS:
             prepare()
     gc.freeze()  # or every full collection, in some job, would walk all that was imported
 
 
 def main(supervisor_pid: str, *queues: str) -> None:
-    threading.Thread(target=end_with, args=[int(supervisor_pid)], daemon=True).start()
+    end_with(int(supervisor_pid))
+    if not (is_short_only := queues == ("short",)):  # pages and short jobs come first
+        give_way()
     django.setup()
     from portal.jobs.celery import TASK, app
     from portal.jobs.heartbeat import Heartbeat
     from portal.jobs.runner import claim
 
-    warm_up()
+    warm_up(is_short_only)
     heartbeat = Heartbeat(queues)
 
     @app.task(name=TASK)

@@ -14,16 +14,16 @@ from typing import TypeVar
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from gait_core.errors import ReadError
-from portal.jobs.threads import ONE_THREAD
+from portal.jobs.processes import pool_options
 from portal.recordings.kinds import of_kind
 from portal.recordings.reading import Analysed, Reading
 
 Item = TypeVar("Item")
 READERS = min(cpu_count() - 1, 4)  # more would wait for the job's own process to save
 SAMPLE_S = 0.1  # of reading tells how long the rest will take
-WORTH_S = 2  # a reader takes about one second to start
+WORTH_S = 1  # about what a reader takes to start
 QUEUED = 8  # for each reader, so that it has work while the job saves
-TIME_LIMIT_S, IDLE_S = 300, 60
+TIME_LIMIT_S = 300
 PENDING_FILES, PENDING_BYTES = 100, 256 << 20
 
 
@@ -52,6 +52,11 @@ def read_each(
     finally:
         if pending:  # the job was stopped
             readers.dismiss()
+
+
+def start_readers() -> Future[None] | None:
+    """It is done when the first is ready. They end when they have been idle for a while."""
+    return _pool().submit(_warm_up) if READERS else None
 
 
 def _read_here(reading: Reading | None) -> Future[Analysed]:
@@ -105,13 +110,13 @@ class _Readers:
             return self._ready.done() and busy < min(QUEUED * READERS, self._left)
         spent_s = time.monotonic() - self._started_at
         if self._read and spent_s > SAMPLE_S and spent_s / self._read * self._left > WORTH_S:
-            self._ready = _pool().submit(_warm_up)
+            self._ready = start_readers()
         return False
 
 
 @cache
 def _pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(READERS, timeout=IDLE_S, env=ONE_THREAD)
+    return ProcessPoolExecutor(READERS, **pool_options())
 
 
 def _warm_up() -> None:

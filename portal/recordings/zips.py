@@ -3,13 +3,13 @@
 import zipfile
 import zlib
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from isal import isal_zlib
 
 from gait_core.errors import ReadError
 
-DAMAGE = (
+DAMAGE: Any = (
     zipfile.BadZipFile,
     zlib.error,
     isal_zlib.error,

@@ -34,10 +34,17 @@ def write(name: str, data: bytes) -> None:
     default_storage.save(name, ContentFile(data))
 
 
-def store(folder: str, data: bytes, sha256: str = "") -> str:
-    """Write under a new name that holds the data's hash, by which `verify` checks it."""
+def store(folder: str, data: bytes, sha256: str = "", written: Path | None = None) -> str:
+    """Write under a new name that holds the data's hash, by which `verify` checks it.
+
+    A file in the storage to which the data is already `written` is moved there instead.
+    """
     name = f"{folder}/{sha256 or hashlib.sha256(data).hexdigest()}.{secrets.token_hex(4)}"
-    write(name, data)
+    if written:
+        path(folder).mkdir(parents=True, exist_ok=True)
+        written.replace(path(name))
+    else:
+        write(name, data)
     return name
 
 

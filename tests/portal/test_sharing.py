@@ -28,7 +28,7 @@ class Placed(Reading):
 @pytest.fixture(autouse=True)
 def _ready_reader(monkeypatch):
     monkeypatch.setattr(sharing, "READERS", 1)
-    monkeypatch.setattr(sharing._Readers, "_ready", sharing._pool().submit(sharing._warm_up))
+    monkeypatch.setattr(sharing._Readers, "_ready", sharing.start_readers())
     sharing._Readers._ready.result()
 
 

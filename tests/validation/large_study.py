@@ -4,6 +4,7 @@
 access rule.
 """
 
+import os
 import random
 import sys
 import tempfile
@@ -87,7 +88,7 @@ def main(count="10000"):
         portal.stop()
         started = seconds(lambda: httpx.get(f"{portal.start().url}/login/").raise_for_status())
         print(f"A second start served a page after {started:.1f} s")
-        wait_for(lambda: portal.api.get("health/").json()["workers"] == len(portal.workers()) > 1)
+        wait_for(lambda: portal.api.get("health/").json()["workers"] > min(os.cpu_count(), 4))
         time.sleep(5)
         print(f"Idle, with its workers, it uses {idle_share(portal):.1%} of a core")
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from django.utils.text import capfirst
@@ -32,6 +33,7 @@ class Examined:
     data: bytes = b""
     bodies: list[Analysis] = field(default_factory=list)
     overrides: dict[str, Any] = field(default_factory=dict)
+    written: Path | None = None  # a copy of `data`, to become its original
 
     @property
     def is_open(self) -> bool:

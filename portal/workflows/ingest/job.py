@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from gait_core.errors import GaitError
 from portal.identification.services import refresh_study
@@ -52,7 +54,8 @@ def _import_entries(run: Run, upload: Upload) -> None:
         raise GaitError("The rest of this upload is no longer kept. Upload it again.")
     given, options = read_manifest(upload)
     done = set(upload.files.values_list("position", flat=True))
-    with ExitStack() as archives, ThreadPoolExecutor(1) as disk:
+    spool = TemporaryDirectory(dir=files.path(upload.folder), ignore_cleanup_errors=True)
+    with spool, ExitStack() as archives, ThreadPoolExecutor(1) as disk:
         entries = list_entries(given, archives)
         run.log(f"{len(entries) - len(done):,} files to read.")
         for of_skeletons in (True, False):
@@ -63,7 +66,7 @@ def _import_entries(run: Run, upload: Upload) -> None:
             ]
             fetched = (
                 file
-                for file in _read_ahead(fetches)
+                for file in _read_ahead(fetches, spool.name)
                 if not upload.bars(file.source.position, file.source.walker_label)
             )
             examined = Examiner(upload).examine_each(fetched, len(fetches))
@@ -75,14 +78,24 @@ def _import_entries(run: Run, upload: Upload) -> None:
                 run.progress(READING_SHARE * (batch[-1].source.position + 1) / len(entries))
 
 
-def _read_ahead(fetches: Iterable[tuple[int, Callable[[], Examined]]]) -> Iterator[Examined]:
-    """Unzipping and hashing let go of the interpreter, so a thread does them meanwhile."""
+def _read_ahead(
+    fetches: Iterable[tuple[int, Callable[[], Examined]]], spool: str
+) -> Iterator[Examined]:
+    """Unzipping, hashing and writing let go of the interpreter, so a thread does them meanwhile."""
+
+    def spooled(fetching: Callable[[], Examined]) -> Examined:
+        if (file := fetching()).is_open:
+            with NamedTemporaryFile(dir=spool, delete=False) as copy:
+                copy.write(file.data)
+            file.written = Path(copy.name)
+        return file
+
     with ThreadPoolExecutor(1) as reader:
         ahead: deque = deque()
         for size, fetching in fetches:
             while len(ahead) > 8 or (ahead and size + sum(s for s, _ in ahead) > READ_AHEAD_BYTES):
                 yield ahead.popleft()[1].result()
-            ahead.append((size, reader.submit(fetching)))
+            ahead.append((size, reader.submit(spooled, fetching)))
         while ahead:
             yield ahead.popleft()[1].result()
 
