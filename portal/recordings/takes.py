@@ -1,9 +1,11 @@
 """Notice recordings of one physical walk. As each other's match they would inflate every score."""
 
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 from django.db.models import QuerySet
+from scipy.cluster.hierarchy import DisjointSet
 
 from gait_core.cycles import same_walks
 from portal.jobs.runner import Run
@@ -25,6 +27,9 @@ def join_look_alikes(run: Run, new: QuerySet[Recording]) -> None:
         if (folder := path.rpartition("/")[0]) and bodies[source] == 1
     }
     if pairs := same_walks(fresh, earlier, folders):
+        walks = DisjointSet(chain(*pairs))
+        for pair in pairs:
+            walks.merge(*pair)
         with run.saving():
-            for pair in pairs:
-                join_takes(run.study, Recording.objects.filter(pk__in=pair), guessed=True)
+            for views in walks.subsets():
+                join_takes(run.study, Recording.objects.filter(pk__in=views), guessed=True)
