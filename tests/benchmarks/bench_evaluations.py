@@ -35,7 +35,9 @@ def evaluate(portal, study, interval_s=0.05, **request):
     job = f"jobs/{launched['job']}/"
     wait_for(lambda: portal.api.get(job).json()["finished_at"], 3600, interval_s)
     portal.finished(launched["job"])
-    return portal.api.get(f"evaluations/{launched['id']}/").json()
+    results = portal.api.get(f"evaluations/{launched['id']}/").json()["results"]
+    assert not any(row.get("error") for row in results)
+    return results
 
 
 @case("Each experiment, each method's templates, and one's own", "REST")
@@ -87,7 +89,7 @@ def paper_suite(scale):
 
     def suite(portal, study):
         # Asked seldom, so that the web process takes no core from the workers.
-        results[portal] = evaluate(portal, study, 0.25, experiment="paper-suite")["results"]
+        results[portal] = evaluate(portal, study, 0.25, experiment="paper-suite")
 
     with running_portal(2) as two:
         study = imported(two, files)
@@ -104,5 +106,7 @@ def paper_suite(scale):
         wait_for(lambda: two.api.get(job).json()["progress"] > 0.01, 900)
         walks = walk_files(1, 5)
         yield Work(partial(imported, two, walks), size, name="Import five walks meanwhile (REST)")
-        yield Work(lambda: client.get(page).raise_for_status(), size, name="Its page meanwhile")
+        yield Work(
+            lambda: client.get(page).raise_for_status(), size, name="Its results meanwhile (page)"
+        )
         assert two.api.get(job).json()["state"] == "running"
