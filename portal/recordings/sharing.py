@@ -108,8 +108,11 @@ class _Readers:
         if self._ready:
             busy = sum(not sent.done() for sent in self._sent)
             return self._ready.done() and busy < min(QUEUED * READERS, self._left)
+        if self._read < 2:  # the first file may have waited for compiled code
+            self._started_at = time.monotonic()
+            return False
         spent_s = time.monotonic() - self._started_at
-        if self._read and spent_s > SAMPLE_S and spent_s / self._read * self._left > WORTH_S:
+        if spent_s > SAMPLE_S and spent_s / (self._read - 1) * self._left > WORTH_S:
             self._ready = start_readers()
         return False
 

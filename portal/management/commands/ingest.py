@@ -1,3 +1,4 @@
+import gc
 import threading
 from argparse import ArgumentParser
 from pathlib import Path
@@ -58,6 +59,7 @@ class Command(BaseCommand):
                 importing.join(0.2)
                 job.refresh_from_db()
                 bar.update(job.progress - bar.n)
+        gc.freeze()  # or Python would take a second to end
         job.refresh_from_db()
         for source in upload.files.exclude(outcome__in=["imported", "skipped"]):
             self.stdout.write(f"{source.outcome}: {source.path}: {source.explanation}")
