@@ -55,7 +55,7 @@ def _import_entries(run: Run, upload: Upload) -> None:
     given, options = read_manifest(upload)
     done = set(upload.files.values_list("position", flat=True))
     spool = TemporaryDirectory(dir=files.path(upload.folder), ignore_cleanup_errors=True)
-    with spool, ExitStack() as archives, ThreadPoolExecutor(1) as disk:
+    with spool, ExitStack() as archives:
         entries = list_entries(given, archives)
         run.log(f"{len(entries) - len(done):,} files to read.")
         for of_skeletons in (True, False):
@@ -73,8 +73,6 @@ def _import_entries(run: Run, upload: Upload) -> None:
             for batch in gathered(examined, BATCH_FILES):
                 with run.saving():
                     save_new(run.study, batch)
-                # Only a head start for the flush at the end, which is the one that must succeed.
-                disk.submit(files.flush, *filter(None, (file.source.original for file in batch)))
                 run.progress(READING_SHARE * (batch[-1].source.position + 1) / len(entries))
 
 
