@@ -16,7 +16,8 @@ from gait_core.methods.signature import Signature
 # The standard deviation of the cosine between a walker whom a signature model never saw and the
 # recordings that it was fitted on. Those recordings are far better spread among themselves.
 _STRANGER_SPREAD = 0.23
-_SMALL_STUDY_SPREAD = 0.07  # added, over the root of the number of recordings
+# Each is divided by the root of their number, and the greater is added.
+_FEW_RECORDINGS_SPREAD, _FEW_PEOPLE_SPREAD = 0.07, 0.03
 _MOST_RECORDINGS = {True: 2000, False: 300}  # by whether the method is Euclidean, and so quick
 _TAIL = 8  # standard deviations
 _KEPT = 1000  # distances of each kind
@@ -30,7 +31,7 @@ class Calibration:
     genuine: np.ndarray
     impostor: np.ndarray
     stranger_spread: float = 0.0  # 0 where the method has none
-    chances: int = 1  # how many people a stranger may be taken for, up to _MOST_CHANCES
+    chances: int = 1  # how many a stranger has of being taken for somebody, up to _MOST_CHANCES
     least_rate: float = 0.0  # below this false-match rate, the search has no match
 
     def for_search(self, nearest_distance: float) -> Self:
@@ -102,14 +103,19 @@ def calibrate(
 
     `probes`, one cycle's template for each recording, calibrates searches by a single cycle.
     """
-    spread = 0.0
+    people = max(len(np.unique(identities[identities >= 0])), 1)
+    spread, chances = 0.0, min(people, _MOST_CHANCES)
     if isinstance(model, Signature):
-        spread = _STRANGER_SPREAD + _SMALL_STUDY_SPREAD / sqrt(max(len(templates), 1))
+        recordings = max(len(templates), 1)
+        added = max(_FEW_RECORDINGS_SPREAD / sqrt(recordings), _FEW_PEOPLE_SPREAD / sqrt(people))
+        spread = _STRANGER_SPREAD + added
+        # A model of few people spreads their walks so widely that each is a chance of its own.
+        chances = min(recordings, _MOST_CHANCES)
         if probes is not None and len(probes):  # a cycle's noise shrinks all its cosines
             spread *= float(np.einsum("ij,ij->i", probes, templates).mean())
     rows = _whole_identities(identities, _MOST_RECORDINGS[model.euclidean])
     if not len(rows):
-        return Calibration(np.empty(0), np.empty(0), spread)
+        return Calibration(np.empty(0), np.empty(0), spread, chances)
     queries = templates if probes is None else probes
     distances = model.template_distances(queries[rows], templates[rows])
     paired = np.tri(len(rows), k=-1, dtype=bool)
@@ -117,7 +123,6 @@ def calibrate(
         paired &= (takes[rows, None] != takes[rows]) | (takes[rows] < 0)
     same = identities[rows, None] == identities[rows]
     genuine, impostor = _thinned(distances[paired & same]), _thinned(distances[paired & ~same])
-    chances = min(len(np.unique(identities[rows])), _MOST_CHANCES)
     return Calibration(genuine, impostor, spread, chances)
 
 

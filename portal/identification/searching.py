@@ -183,8 +183,10 @@ def match_cycles(study: Study, cycles: Sequence[Any], count: int = 3) -> list[Ma
         return []
     # Each person in the study is one more chance for a stranger to be taken for somebody.
     people = max(1, study.cluster_set.filter(kind=kind).count())
-    rate = float(np.clip(STRANGERS_MATCHED / people, *LIVE_RATES))
+    least, most = LIVE_RATES
     try:
+        most /= remembered_gallery(index.file).for_walks.chances  # as a search screens strangers
+        rate = float(np.clip(STRANGERS_MATCHED / people, least, most))
         query = Query(study, kind, cycles)
         matches = Search(index, query, rate, screen_strangers=False).nearest(NEIGHBOURS)
     except FileNotFoundError:  # it is being replaced

@@ -3,7 +3,7 @@
 import sys
 from functools import cache
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from gait_core.experiments.missing_joints import DropJoints
 from gait_core.identification import assign, calibrate, cluster
 from gait_core.methods import Batch
 from gait_core.metrics import clustering_scores, ranking
+from gait_core.metrics.labels import label_codes
 from tests.benchmarks.harness import unpacked
 
 REPEATS = 5
@@ -48,6 +49,11 @@ def dataset(found, walker_of=str, folder_is_take=False):
 def kgbd(walkers):
     zips = {64: ["kgbd-001-064"], 100: ["kgbd-001-064", "kgbd-065-100"]}[walkers]
     return dataset([row for name in zips for row in recordings(name, "*/*.txt")])
+
+
+@cache
+def gist_walks():
+    return dataset(recordings("gist-normal", "*/*.csv"), lambda name: name.split("_")[0], True)
 
 
 def show(title, **figures):
@@ -162,33 +168,47 @@ def searched(calibration, distances):
     return np.array([row <= calibration.for_search(row.min()).threshold() for row in distances])
 
 
+def accepted_later(data, known, strangers):
+    """Fit with no labels on the known, less a take each. Query by those takes and by strangers."""
+    last = dict(zip(data.walkers[known], data.takes[known], strict=True))
+    later = np.isin(data.takes[known], list(last.values()))
+    model = fit("signature", data, known[~later], labels=False)
+    gallery, walkers, takes, _ = pooled(model, data, known[~later])
+    takes = label_codes(takes)
+    clusters = cluster(model, gallery, takes)
+    calibration = calibrate(model, gallery, clusters.labels, takes)
+    returning, names, _, _ = pooled(model, data, known[later])
+    new = pooled(model, data, strangers)[0]
+    distances = model.template_distances(new, gallery)
+    accepted, own = searched(calibration, distances), names[:, None] == walkers
+    found = searched(calibration, model.template_distances(returning, gallery))
+    joined = assign(model, new, gallery, clusters.labels, clusters.cut) >= 0
+    return {
+        "own_pairs": found[own].mean(),
+        "own_searches": (found & own).any(axis=1).mean(),
+        "stranger_pairs": accepted.mean(),
+        "stranger_searches": accepted.any(axis=1).mean(),
+        "by_pairs_alone": (distances.min(axis=1) <= calibration.threshold()).mean(),
+        "strangers_by_cluster": joined.mean(),
+    }
+
+
 def later_queries():
-    """Fit without labels on 50 walkers less a walk each; query by those walks and by strangers."""
-    data, figures = kgbd(100), []
-    for known, strangers in splits(data, 50):
-        last = dict(zip(data.walkers[known], data.takes[known], strict=True))
-        later = np.isin(data.takes[known], list(last.values()))
-        model = fit("signature", data, known[~later], labels=False)
-        gallery, walkers, _, _ = pooled(model, data, known[~later])
-        clusters = cluster(model, gallery)
-        calibration = calibrate(model, gallery, clusters.labels)
-        returning, names, _, _ = pooled(model, data, known[later])
-        new = pooled(model, data, strangers)[0]
-        distances = model.template_distances(new, gallery)
-        accepted, own = searched(calibration, distances), names[:, None] == walkers
-        found = searched(calibration, model.template_distances(returning, gallery))
-        joined = assign(model, new, gallery, clusters.labels, clusters.cut) >= 0
-        figures.append(
-            {
-                "own_pairs": found[own].mean(),
-                "own_searches": (found & own).any(axis=1).mean(),
-                "stranger_pairs": accepted.mean(),
-                "stranger_searches": accepted.any(axis=1).mean(),
-                "by_pairs_alone": (distances.min(axis=1) <= calibration.threshold()).mean(),
-                "strangers_by_cluster": joined.mean(),
-            }
-        )
-    show_means("later queries accepted", figures)
+    data = kgbd(100)
+    show_means("later queries accepted", [accepted_later(data, *part) for part in splits(data, 50)])
+
+
+def small_studies():
+    """Each run of one, two or three walkers is a study, and the rest are strangers."""
+    untouched = [label for label in kgbd(100).labels if label < FIRST_TUNING_WALKER]
+    sets = {"KGBD 1-50": (kgbd(100), untouched), "GIST": (gist_walks(), gist_walks().labels)}
+    for (title, (data, labels)), people in product(sets.items(), (1, 2, 3)):
+        studies = [labels[first : first + people] for first in range(len(labels) - people + 1)]
+        figures = [
+            accepted_later(data, data.rows_of(known), data.rows_of(set(labels) - set(known)))
+            for known in studies
+        ]
+        show_means(f"{title}, studies of {people}", figures)
 
 
 def short_clips():
@@ -197,7 +217,7 @@ def short_clips():
 
 
 def gist():
-    data = dataset(recordings("gist-normal", "*/*.csv"), lambda name: name.split("_")[0], True)
+    data = gist_walks()
     parts = [
         (data.rows_of(learning), data.rows_of(set(data.labels) - set(learning)))
         for learning in combinations(data.labels, 3)
@@ -223,7 +243,10 @@ def movement_only():
         experiment(kgbd(walkers), ["roc_auc", "eer", "rank1"], common_skeleton=True, **request)
 
 
-PARTS = halves, paper, damage, label_free, later_queries, short_clips, gist, cmu, movement_only
+PARTS = (
+    *(halves, paper, damage, label_free, later_queries, small_studies),
+    *(short_clips, gist, cmu, movement_only),
+)
 
 if __name__ == "__main__":
     for part in PARTS:
