@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from io import StringIO
 from pathlib import PurePosixPath
 from unicodedata import normalize
@@ -12,6 +13,7 @@ from django.utils.dateparse import parse_datetime
 
 from gait_core.errors import GaitError
 from gait_core.formats import Source
+from portal.limits import PATH_LENGTH
 
 Labels = dict[str, str]
 PATTERN_FIELDS = ("walker", "take", "site", "sensor", "tag")
@@ -52,11 +54,26 @@ def labels_in_path(rule: str, path: str, is_sequence: bool = False) -> Labels:
     return {"walker": folders[-1]} if folders else {}
 
 
-def labels_in_table(table: Mapping[str, Labels], path: str) -> Labels:
-    """A row may leave out the outer folders of a path."""
-    parts = _comparable(path).split("/")
-    tails = ("/".join(parts[start:]) for start in range(len(parts)))
-    return next((table[tail] for tail in tails if tail in table), {})
+def labels_in_table(table: Mapping[str, Labels], paths: Iterable[str]) -> dict[str, Labels]:
+    """Of each path with a row, which may leave out outer folders, or add some if no other fits."""
+    rows, unlisted = {}, {}
+    for path in paths:
+        if row := _longest_tail(_comparable(path), table):
+            rows[path] = row
+        else:
+            unlisted[_comparable(path)] = path
+    longer = defaultdict(list)
+    for row in table.keys() - rows.values():
+        if tail := _longest_tail(row, unlisted):
+            longer[unlisted[tail]].append(row)
+    rows |= {path: found[0] for path, found in longer.items() if len(found) == 1}
+    return {path: table[row] for path, row in rows.items()}
+
+
+def _longest_tail(path: str, among: Container[str]) -> str | None:
+    ending = f"/{path}"[-PATH_LENGTH - 1 :]  # no file's path is longer
+    tails = (ending[slash.end() :] for slash in re.finditer("/", ending))
+    return next((tail for tail in tails if tail in among), None)
 
 
 def _comparable(path: str) -> str:

@@ -62,6 +62,7 @@ def _holds_erased(upload: Upload) -> bool:
     given, options = read_manifest(upload)
     with ExitStack() as archives:
         entries = list_entries(given, archives)
+    options = options.for_paths(entry.path for entry in entries)
     for position, entry in enumerate(entries):
         labels = options.labels_for(entry.path, entry.content == SourceFile.Content.IMAGES)
         if upload.bars(position, labels.get("walker", "")):

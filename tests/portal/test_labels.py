@@ -84,15 +84,33 @@ def test_an_ambiguous_label_table_is_refused(text, cause):
 def test_a_table_finds_a_path_as_macos_spells_it(path):
     table = read_label_table("path,walker\nZoë/walk\xa01.npz,Zoë\n".encode())
 
-    assert labels_in_table(table, f"set/{path}") == {"walker": "Zoë"}
+    assert labels_in_table(table, [f"set/{path}"]) == {f"set/{path}": {"walker": "Zoë"}}
+
+
+@pytest.mark.parametrize(
+    ("rows", "paths", "walkers"),
+    [
+        (["C:\\lab\\a\\1.txt", "/lab/b/1.txt"], ["a/1.txt", "b/1.txt"], ["0", "1"]),
+        (["a/1.txt", "b/1.txt"], ["1.txt"], [None]),
+        (["a/1.txt"], ["a/1.txt", "1.txt"], ["0", None]),
+        (["lab/aa/1.txt"], ["a/1.txt"], [None]),
+    ],
+)
+def test_a_row_with_more_folders_labels_a_file_only_beyond_doubt(rows, paths, walkers):
+    text = "path,walker\n" + "".join(f"{row},{number}\n" for number, row in enumerate(rows))
+
+    found = labels_in_table(read_label_table(text.encode()), paths)
+
+    assert [found.get(path, {}).get("walker") for path in paths] == walkers
 
 
 def test_a_table_beats_the_fields_which_beat_the_folders(imported):
     table = SimpleUploadedFile("labels.csv", TABLE.encode())
     walks = {"set/d/1.npz": walk_file(0), "set/d/2.npz": walk_file(1)}
 
-    imported(walks, label_table=table, site="Yard", recorded_at="2026-01-01T09:00:00Z")
+    job = imported(walks, label_table=table, site="Yard", recorded_at="2026-01-01T09:00:00Z")
 
+    assert "The label table names 1 of 2 files." in job["log"]
     labelled = [(r.walker.label, r.site.name, r.recorded_at.month) for r in Recording.objects.all()]
     assert labelled == [("Zoë-1", "Hall", 3), ("d", "Yard", 1)]
 

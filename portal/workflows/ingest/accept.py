@@ -1,8 +1,8 @@
 """Take files in, so that their import can finish whatever happens next."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -29,10 +29,14 @@ class Options:
     table: Mapping[str, Labels] = field(default_factory=dict)  # by path
     fps: float | None = None
 
+    def for_paths(self, paths: Iterable[str]) -> "Options":
+        """With the table's rows under the paths that they are for, as `labels_for` needs them."""
+        return replace(self, table=labels_in_table(self.table, paths)) if self.table else self
+
     def labels_for(self, path: str, is_sequence: bool = False) -> Labels:
         """The more particular statement wins."""
         in_path = labels_in_path(self.rule, path, is_sequence)
-        labels = in_path | self.labels | labels_in_table(self.table, path)
+        labels = in_path | self.labels | self.table.get(path, {})
         return {field: text.strip() for field, text in labels.items() if text.strip()}
 
 

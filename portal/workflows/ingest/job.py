@@ -52,12 +52,15 @@ def import_upload(run: Run) -> dict[str, int]:
 def _import_entries(run: Run, upload: Upload) -> None:
     if not files.path(upload.folder).exists():
         raise GaitError("The rest of this upload is no longer kept. Upload it again.")
-    given, options = read_manifest(upload)
+    given, stated = read_manifest(upload)
     done = set(upload.files.values_list("position", flat=True))
     spool = TemporaryDirectory(dir=files.path(upload.folder), ignore_cleanup_errors=True)
     with spool, ExitStack() as archives:
         entries = list_entries(given, archives)
         run.log(f"{len(entries) - len(done):,} files to read.")
+        options = stated.for_paths(entry.path for entry in entries)
+        if stated.table:
+            run.log(f"The label table names {len(options.table):,} of {len(entries):,} files.")
         for of_skeletons in (True, False):
             fetches = [
                 (entry.size, partial(fetch, entry, position, upload, options))
