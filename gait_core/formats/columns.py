@@ -32,6 +32,7 @@ class Columns:
     """In a long table, which has a row a joint, `points` has the one nameless entry."""
 
     points: dict[str, list[int]] = field(default_factory=dict)  # joint -> its x, y and z
+    partial: list[str] = field(default_factory=list)  # joints with just two of the three
     states: dict[str, int] = field(default_factory=dict)
     clocks: dict[int, str | None] = field(default_factory=dict)  # column -> its stated unit
     frame: int | None = None
@@ -76,7 +77,11 @@ def _add_points(columns: Columns, fields: dict[str, dict[str, int]]) -> None:
     for joint, found in fields.items():
         if "floor" in joint.lower() and found.keys() >= set("xyzw"):
             columns.floor = [found[axis] for axis in "xyzw"]
-        elif found.keys() - {"state"} == set("xyz") and not _NOT_A_POSITION.search(joint):
+        elif "w" in found or _NOT_A_POSITION.search(joint):
+            continue
+        elif len(axes := found.keys() & set("xyz")) == 2:
+            columns.partial.append(joint)
+        elif len(axes) == 3:
             columns.points[joint] = [found[axis] for axis in "xyz"]
             if "state" in found:
                 columns.states[joint] = found["state"]

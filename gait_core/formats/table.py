@@ -16,6 +16,7 @@ from gait_core.formats.long_table import LongIndex
 from gait_core.formats.markers import bodies_of, unmapped
 from gait_core.formats.rows import WORD, Rows, delimiter_of, number, split
 from gait_core.formats.source import Source
+from gait_core.motion import Note
 from gait_core.skeletons.kinect import KINECTS, as_kinect, as_numbered_kinect
 
 _NUMBER = re.compile(r"[-+]?[.,]?\d[-+.,\deE]*")
@@ -43,6 +44,9 @@ def read(source: Source) -> list[Capture]:
     if columns is None:
         raise _not_a_kinect(source)
     check_size(min(len(rows), 1) if columns.joint is not None else len(rows), len(columns.points))
+    if columns.partial:
+        text = f"Left out, for lack of an X, Y or Z column: {', '.join(columns.partial[:10])}."
+        notes = (*notes, Note("markers", text, "warning"))
 
     captures: list[Capture] = []
     floor = _floor_in_titles(source.text[:offset])

@@ -283,3 +283,13 @@ def test_a_long_table_without_a_header_may_begin_empty_and_hold_two_bodies():
     ]
     _, second = read_bytes("a.csv", lines(rows).encode())
     np.testing.assert_allclose(second.positions[10:], JOINTS[10:], atol=1e-4)
+
+
+def test_a_joint_that_lacks_an_axis_is_left_out_with_a_warning():
+    whole = wide_table(JOINTS)
+
+    motion = read_one("a.csv", whole.replace("ThumbLeftZ", "Comment"))
+
+    assert "ThumbLeft" not in motion.joints
+    assert "column: ThumbLeft." in notes_on(motion, "markers")
+    assert not notes_on(read_one("a.csv", whole), "markers")
