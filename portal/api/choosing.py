@@ -1,11 +1,13 @@
 """Choosing recordings, for a list or to act on many at once."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from rest_framework import serializers
 
 from portal.api.fields import StrictSerializer
+from portal.api.filtering import refuse_unknown
 from portal.recordings.filters import IdFilter, RecordingFilter
 from portal.recordings.models import Recording
 from portal.studies.models import Study
@@ -32,7 +34,7 @@ class SelectionSerializer(StrictSerializer):
         required=False,
     )
     filter = serializers.DictField(
-        child=serializers.CharField(),
+        child=serializers.CharField(),  # never blank, which would choose every recording
         required=False,
         help_text="In place of `recordings`: the query of `recordings/`. `{}` is all of them.",
     )
@@ -41,13 +43,12 @@ class SelectionSerializer(StrictSerializer):
         form = super().validate(form)
         if ("recordings" in form) == ("filter" in form):
             raise serializers.ValidationError("Give either `recordings` or `filter`.")
-        # Ignoring a mistyped or blank filter would choose, and might erase, every recording.
-        if unknown := set(form.get("filter", ())) - set(ChoiceFilter.base_filters):
-            raise serializers.ValidationError(f"Not filters: {', '.join(sorted(unknown))}.")
         return form
 
 
-def chosen_recordings(study: Study, query: Any) -> QuerySet[Recording]:
+def chosen_recordings(study: Study, query: Any, others: Iterable[str] = ()) -> QuerySet[Recording]:
+    """`others` are the names in the query that are no filters."""
+    refuse_unknown(query, ChoiceFilter.base_filters, others)
     chosen = ChoiceFilter(query, study.recording_set.all())
     if not chosen.is_valid():
         raise serializers.ValidationError(chosen.errors)

@@ -103,7 +103,9 @@ class CycleViewSet(MembersViewSet):
         """The normalised cycles. Takes the filters of `recordings/`."""
         study = self.get_object()
         form = self.validated(FormatSerializer, request.query_params)["format"]
-        chosen = chosen_recordings(study, request.query_params).filter(cycle_count__gt=0)
+        chosen = chosen_recordings(study, request.query_params, ["format"]).filter(
+            cycle_count__gt=0
+        )
         if not (kinds := kinds_among(chosen)):
             raise GaitError("None of these recordings has a cycle.")
         chosen = chosen.filter(kind=kinds[0])
@@ -122,7 +124,7 @@ class CycleViewSet(MembersViewSet):
     def parameters(self, request: Request, pk: str) -> HttpResponse:
         """Skeleton recordings' gait parameters, as CSV. Takes the filters of `recordings/`."""
         study = self.get_object()
-        chosen = chosen_recordings(study, request.query_params).filter(kind=SKELETON)
+        chosen = chosen_recordings(study, request.query_params, ["format"]).filter(kind=SKELETON)
         if not chosen.exists():
             raise GaitError("None of these recordings is of a skeleton.")
         return download(request, study, "parameters.csv", _parameter_table(chosen))

@@ -30,6 +30,16 @@ def test_a_field_that_a_correction_does_not_take_is_refused(api, study, first):
     assert Recording.objects.count() == 9
 
 
+@pytest.mark.parametrize(
+    "path", ["recordings/", "walkers/", "clusters/", "studies/{}/cycles/", "studies/{}/parameters/"]
+)
+def test_a_mistyped_filter_does_not_choose_everything(api, study, first, path):
+    answer = api.get(path.format(study.pk), {"walker_label": "walker-00"})
+    assert answer.status_code == 400
+    assert "Not filters: walker_label." in answer.text
+    assert api.get(path.format(study.pk), {"study": study.pk}).status_code == 200
+
+
 def test_a_walkers_id_does_not_become_a_label(api, study, first):
     answer = api.patch(f"recordings/{first.pk}/", {"walker": first.walker_id})
     assert "not its id" in answer.json()["walker"][0]
