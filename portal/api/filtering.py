@@ -19,6 +19,8 @@ def refuse_unknown(given: Iterable[str], filters: Iterable[str], others: Iterabl
 
 class StrictFilterBackend(DjangoFilterBackend):
     def filter_queryset(self, request: Request, queryset: QuerySet, view: Any) -> QuerySet:
+        if not request.query_params:  # building the filters would be a tenth of a job's poll
+            return queryset
         if view.action == "list":
             filters = getattr(self.get_filterset_class(view, queryset), "base_filters", ())
             refuse_unknown(request.query_params, filters, ANY_LIST_TAKES)

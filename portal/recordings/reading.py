@@ -1,12 +1,13 @@
 """From a file's bytes to its analysed bodies. It asks no database, so any process may do it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gait_core.motion import Overrides
 from portal.recordings.kinds import of_kind
 from portal.recordings.kinds.analysis import Analysis
+from portal.studies.files import Spooled
 
 Analysed = tuple[list[Analysis], dict[str, Any]]  # with the overrides that they were read by
 
@@ -15,7 +16,7 @@ Analysed = tuple[list[Analysis], dict[str, Any]]  # with the overrides that they
 class Reading:
     kind: str
     path: str
-    data: bytes
+    data: bytes | Spooled  # the analyses of a spooled file are spooled beside it
     skeleton: bytes | None = None  # the ASF of an AMC
     overrides: dict[str, Any] = field(default_factory=dict)
     mappings: Mapping[frozenset[str], Any] = field(default_factory=dict)  # the study's, by joints
@@ -31,7 +32,12 @@ class Reading:
 
     def analyse(self) -> Analysed:
         bodies, overrides = self.bodies()
-        return [of_kind(self.kind).analyse(body, self.exemplar) for body in bodies], overrides
+        analyses = [of_kind(self.kind).analyse(body, self.exemplar) for body in bodies]
+        if isinstance(self.data, Spooled):
+            spool = self.data.path.parent
+            analyses = [replace(one, data=Spooled.of(one.data, spool)) for one in analyses]
+        return analyses, overrides
 
     def _read(self, overrides: dict[str, Any]) -> list[Any]:
-        return of_kind(self.kind).read(self.path, self.data, self.skeleton, Overrides(**overrides))
+        data = bytes(self.data)
+        return of_kind(self.kind).read(self.path, data, self.skeleton, Overrides(**overrides))

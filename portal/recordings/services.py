@@ -1,7 +1,6 @@
 """Saving what was read. Call these with the study locked and its revision advanced."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from django.db.models import Max
@@ -25,8 +24,8 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in text)
 
 
-def store_original(source: SourceFile, data: bytes, written: Path | None = None) -> None:
-    source.original = files.store(f"{source.study.folder}/originals", data, source.sha256, written)
+def store_original(source: SourceFile, data: bytes | files.Spooled) -> None:
+    source.original = files.store(f"{source.study.folder}/originals", data)
 
 
 def remove_unused_files(study: Study) -> None:

@@ -11,7 +11,9 @@ import secrets
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
@@ -34,15 +36,38 @@ def write(name: str, data: bytes) -> None:
     default_storage.save(name, ContentFile(data))
 
 
-def store(folder: str, data: bytes, sha256: str = "", written: Path | None = None) -> str:
-    """Write under a new name that holds the data's hash, by which `verify` checks it.
+@dataclass(frozen=True)
+class Spooled:
+    """Data that waits in a file: cheap to pass to another process, and to store under the lock."""
 
-    A file in the storage to which the data is already `written` is moved there instead.
-    """
-    name = f"{folder}/{sha256 or hashlib.sha256(data).hexdigest()}.{secrets.token_hex(4)}"
-    if written:
-        path(folder).mkdir(parents=True, exist_ok=True)
-        written.replace(path(name))
+    path: Path
+    size: int
+    sha256: str
+
+    @classmethod
+    def of(cls, data: bytes, spool: Path) -> "Spooled":
+        """The spool is a folder of the study's. Any process may write there, with no settings."""
+        with NamedTemporaryFile(dir=spool, delete=False) as file:
+            file.write(data)
+        return cls(Path(file.name), len(data), sha256_of(data))
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bytes__(self) -> bytes:
+        return self.path.read_bytes()
+
+
+def sha256_of(data: bytes | Spooled) -> str:
+    return data.sha256 if isinstance(data, Spooled) else hashlib.sha256(data).hexdigest()
+
+
+def store(folder: str, data: bytes | Spooled) -> str:
+    """Write or move it under a new name that holds its hash, by which `verify` checks it."""
+    name = f"{folder}/{sha256_of(data)}.{secrets.token_hex(4)}"
+    if isinstance(data, Spooled):
+        (target := path(name)).parent.mkdir(parents=True, exist_ok=True)
+        data.path.replace(target)
     else:
         write(name, data)
     return name

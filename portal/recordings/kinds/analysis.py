@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gait_core.motion import Note
+from portal.studies.files import Spooled
 
 
 @dataclass(frozen=True)
@@ -15,5 +16,5 @@ class Analysis:
     cycles: Sequence[tuple[int, int]]  # start and stop
     no_cycles_reason: str
     notes: Sequence[Note]
-    data: bytes  # the frames and cycles, as they are stored
+    data: bytes | Spooled  # the frames and cycles, as they are stored
     fingerprint: bytes = b""

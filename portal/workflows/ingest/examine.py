@@ -1,6 +1,5 @@
-"""Read one entry and decide its outcome. Nothing is written here."""
+"""Read one entry and decide its outcome. Nothing is saved here."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -30,10 +29,9 @@ Content, Outcome = SourceFile.Content, SourceFile.Outcome
 @dataclass
 class Examined:
     source: SourceFile
-    data: bytes = b""
+    data: bytes | files.Spooled = b""
     bodies: list[Analysis] = field(default_factory=list)
     overrides: dict[str, Any] = field(default_factory=dict)
-    written: Path | None = None  # a copy of `data`, to become its original
 
     @property
     def is_open(self) -> bool:
@@ -52,7 +50,9 @@ class Examined:
         return self.ending(Outcome.WAITING if waits else Outcome.FAILED, reason)
 
 
-def fetch(entry: Entry, position: int, upload: Upload, options: Options) -> Examined:
+def fetch(
+    entry: Entry, position: int, upload: Upload, options: Options, spool: Path | None = None
+) -> Examined:
     """The entry's bytes, hash and labels. It asks no database, so any thread may do it."""
     labels = options.labels_for(entry.path, entry.content == Content.IMAGES)
     source = SourceFile(
@@ -72,12 +72,13 @@ def fetch(entry: Entry, position: int, upload: Upload, options: Options) -> Exam
     if any(len(label) > LABEL_LENGTH for label in labels.values()):
         return file.ending(Outcome.FAILED, f"One of its labels is over {LABEL_LENGTH} characters.")
     try:
-        file.data = entry.read()
+        data = entry.read()
     except ReadError as error:
         return file.failing(error)
     except OSError as error:
         return file.ending(Outcome.FAILED, f"It cannot be opened: {error.strerror}.")
-    source.sha256 = hashlib.sha256(file.data).hexdigest()
+    file.data = files.Spooled.of(data, spool) if spool else data
+    source.sha256 = files.sha256_of(file.data)
     return file
 
 

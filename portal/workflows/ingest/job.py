@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 
 from gait_core.errors import GaitError
 from portal.identification.services import refresh_study
@@ -63,13 +63,13 @@ def _import_entries(run: Run, upload: Upload) -> None:
             run.log(f"The label table names {len(options.table):,} of {len(entries):,} files.")
         for of_skeletons in (True, False):
             fetches = [
-                (entry.size, partial(fetch, entry, position, upload, options))
+                (entry.size, partial(fetch, entry, position, upload, options, Path(spool.name)))
                 for position, entry in enumerate(entries)
                 if position not in done and (entry.content == Content.SKELETON) == of_skeletons
             ]
             fetched = (
                 file
-                for file in _read_ahead(fetches, spool.name)
+                for file in _read_ahead(fetches)
                 if not upload.bars(file.source.position, file.source.walker_label)
             )
             examined = Examiner(upload).examine_each(fetched, len(fetches))
@@ -79,24 +79,14 @@ def _import_entries(run: Run, upload: Upload) -> None:
                 run.progress(READING_SHARE * (batch[-1].source.position + 1) / len(entries))
 
 
-def _read_ahead(
-    fetches: Iterable[tuple[int, Callable[[], Examined]]], spool: str
-) -> Iterator[Examined]:
+def _read_ahead(fetches: Iterable[tuple[int, Callable[[], Examined]]]) -> Iterator[Examined]:
     """Unzipping, hashing and writing let go of the interpreter, so a thread does them meanwhile."""
-
-    def spooled(fetching: Callable[[], Examined]) -> Examined:
-        if (file := fetching()).is_open:
-            with NamedTemporaryFile(dir=spool, delete=False) as copy:
-                copy.write(file.data)
-            file.written = Path(copy.name)
-        return file
-
     with ThreadPoolExecutor(1) as reader:
         ahead: deque = deque()
         for size, fetching in fetches:
             while len(ahead) > 8 or (ahead and size + sum(s for s, _ in ahead) > READ_AHEAD_BYTES):
                 yield ahead.popleft()[1].result()
-            ahead.append((size, reader.submit(spooled, fetching)))
+            ahead.append((size, reader.submit(fetching)))
         while ahead:
             yield ahead.popleft()[1].result()
 

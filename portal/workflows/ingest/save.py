@@ -32,7 +32,7 @@ def save_new(study: Study, examined: list[Examined]) -> None:
             continue
         if source.outcome in SourceFile.KEPT:
             firsts[identity(source)] = source
-            store_original(source, file.data, file.written)
+            store_original(source, file.data)
         new.append(file)
     for group in (new, repeats):
         SourceFile.objects.bulk_create(file.source for file in group)
