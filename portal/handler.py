@@ -9,8 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
+from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
+from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.security import SecurityMiddleware
+from servestatic.middleware import ServeStaticMiddleware
 
 IDLE_THREADS = 16  # kept, each with its connection
 
@@ -18,6 +22,10 @@ IDLE_THREADS = 16  # kept, each with its connection
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self._views = sync_to_async(self.get_response)
+        # It is asynchronous, so among the middleware it would pass every request back to the loop.
+        static: Any = SecurityMiddleware(ServeStaticMiddleware(self._views))
+        self._static = convert_exception_to_response(static)
         self._idle: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -27,4 +35,5 @@ class Handler(ASGIHandler):
         self._idle.append(thread)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+        is_static = request.path.startswith(settings.STATIC_URL)
+        return await (self._static if is_static else self._views)(request)

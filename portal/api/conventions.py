@@ -53,9 +53,8 @@ class MembersViewSet(viewsets.GenericViewSet):
         return visible(super().get_queryset(), self.request.user)
 
     def check_object_permissions(self, request: Any, row: Any) -> None:
-        require(
-            Role.VIEWER if request.method in SAFE_METHODS else self.write_role, row, request.user
-        )
+        if request.method not in SAFE_METHODS:  # to read it, `visible` is enough
+            require(self.write_role, row, request.user)
 
     def validated(self, form: type[serializers.Serializer], data: Any = None) -> dict[str, Any]:
         """The request's body, or other data, checked by a serializer."""

@@ -35,3 +35,11 @@ def test_no_request_waits_for_another(url, monkeypatch):
         answers = list(people.map(client.get, ["/api/v1/health/"] * 40))
 
     assert {answer.status_code for answer in answers} == {200}
+
+
+def test_static_files_need_no_login_and_may_be_cached_but_not_sniffed(url):
+    found, missing = (httpx.get(f"{url}/static/css/{name}.css") for name in ("tokens", "none"))
+
+    assert (found.status_code, missing.status_code) == (200, 404)
+    assert found.headers["x-content-type-options"] == "nosniff"
+    assert "no-store" not in found.headers["cache-control"]
