@@ -1,9 +1,9 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 COPY . /source
 RUN python -m venv /opt/gait-portal \
     && /opt/gait-portal/bin/pip install --no-cache-dir "/source[hosting]"
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/gait-portal /opt/gait-portal
 RUN useradd --uid 10001 --create-home gait && install -d -o gait -m 700 /data
 USER 10001

@@ -1,4 +1,4 @@
 import gc
 
-# Python's own pace, every 700 objects, takes a fifth of a start and grows with a study's cycles.
+# Python's own pace, every 2,000 objects, slows a start, and the loading of a study's cycles.
 gc.set_threshold(20_000)

@@ -25,7 +25,7 @@ class Handler(ASGIHandler):
         self._views = sync_to_async(self.get_response)
         # It is asynchronous, so among the middleware it would pass every request back to the loop.
         static: Any = SecurityMiddleware(ServeStaticMiddleware(self._views))
-        self._static = convert_exception_to_response(static)
+        self._static: Any = convert_exception_to_response(static)
         self._idle: deque[ThreadPoolExecutor] = deque(maxlen=IDLE_THREADS)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from operator import itemgetter
-from typing import TypeVar
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,8 +10,6 @@ from scipy.spatial import KDTree
 from gait_core.cycles.legs import Legs, follow_legs
 from gait_core.motion import Motion
 from gait_core.signals.resampling import sample_at
-
-Key = TypeVar("Key", bound=Hashable)
 
 # A fingerprint's parts. Both traces are of how far the left ankle is ahead of the right.
 _OUTLINE = slice(0, 33)  # 32 values over the whole recording, then its duration
@@ -46,7 +43,7 @@ def walk_fingerprint(motion: Motion, legs: Legs | None = None) -> np.ndarray | N
     return np.concatenate(parts, dtype=np.float32)
 
 
-def same_walks(
+def same_walks[Key: Hashable](
     new: Mapping[Key, np.ndarray],
     existing: Mapping[Key, np.ndarray],
     folders: Mapping[Key, Hashable] | None = None,
@@ -63,7 +60,7 @@ def same_walks(
     return list({frozenset(pair): pair for pair in pairs}.values())
 
 
-def _copies(
+def _copies[Key: Hashable](
     new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray]
 ) -> Iterator[tuple[Key, Key]]:
     keys = list(prints)
@@ -81,7 +78,7 @@ def _copies(
             yield one, other
 
 
-def _views(
+def _views[Key: Hashable](
     new: Mapping[Key, np.ndarray], prints: Mapping[Key, np.ndarray], folders: Mapping[Key, Hashable]
 ) -> Iterator[tuple[Key, Key]]:
     touched = {folders.get(key) for key in new} - {None}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,6 @@ _SHARED_MATRIX_CYCLES = 8_000
 
 Cell = dict[str, Any]  # JSON values; has at least experiment, method and repeat
 Damage = Callable[[Batch], Sequence[Any]]  # hashable, and equal where its result would be
-Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,7 @@ class Bench:
         self.splitter = Splitter(request, data, learning)
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
 
-    def keep(self, slot: Hashable, key: Hashable, compute: Callable[[], Kept]) -> Kept:
+    def keep[Kept](self, slot: Hashable, key: Hashable, compute: Callable[[], Kept]) -> Kept:
         """`compute()`, remembered until the slot is asked for with another key."""
         if slot not in self._kept or self._kept[slot][0] != key:
             self._kept.pop(slot, None)

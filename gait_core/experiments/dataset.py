@@ -43,7 +43,7 @@ class Dataset:
         self._skeletons = skeletons
 
     @staticmethod
-    def of(cycles: Mapping[Walk, Sequence[Any]]) -> "Dataset":
+    def of(cycles: Mapping[Walk, Sequence[Any]]) -> Dataset:
         """From cycles that are already in memory."""
         firsts = [found[0] for found in cycles.values() if found]
         skeletons = [cycle.skeleton for cycle in firsts if hasattr(cycle, "skeleton")]

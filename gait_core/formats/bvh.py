@@ -80,7 +80,7 @@ def _hierarchy(source: Source, text: str) -> tuple[list[Link], int]:
         keyword, *words = statement[0].split()
         try:
             width += _obey(keyword.upper(), words, links, inside, width)
-        except (ValueError, IndexError, KeyError):
+        except ValueError, IndexError, KeyError:
             line = text.count("\n", 0, statement.start()) + 1
             raise source.error(f"{statement[0].strip()[:60]!r} is not valid here", line) from None
         if len(links) > MAX_JOINTS:

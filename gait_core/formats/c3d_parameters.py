@@ -22,7 +22,7 @@ def read_parameters(section: bytes, is_dec: bool) -> dict[str, list[Any]]:
     """The values of each "GROUP:NAME", flat. `section` begins at its first record."""
     try:
         records = list(_records(section))
-    except (IndexError, struct.error):
+    except IndexError, struct.error:
         raise GaitError("its parameters are damaged") from None
     groups = {-group: name for group, name, *_ in records if group < 0 and name in _GROUPS_READ}
     return {

@@ -66,7 +66,8 @@ def _is_running(clock: np.ndarray, unit: str | None) -> bool:
     steps = _steps(clock)
     counts_frames = unit is None and (steps == 1).sum() > len(steps) / 2
     is_too_coarse = (steps > 0).sum() < min(2, len(steps))
-    return (steps > 0).sum() > 2 * (steps < 0).sum() and not (counts_frames or is_too_coarse)
+    advances = bool((steps > 0).sum() > 2 * (steps < 0).sum())
+    return advances and not (counts_frames or is_too_coarse)
 
 
 def _in_seconds(clock: np.ndarray, unit: str | None) -> Timed:

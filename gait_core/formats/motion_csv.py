@@ -102,7 +102,7 @@ def read(source: Source) -> list[Capture]:
         return [_capture(values.reshape(len(rows), len(joints), -1), joints, facts, notes)]
     except GaitError:
         raise
-    except (IndexError, OverflowError, ValueError):
+    except IndexError, OverflowError, ValueError:
         raise source.error("a row that begins with # is missing or damaged") from None
 
 

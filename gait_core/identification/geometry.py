@@ -50,7 +50,7 @@ class Groups:
     def __getitem__(self, rows: slice | np.ndarray) -> Self:
         return type(self)(self.centres[rows], self.mean_squares[rows])
 
-    def squared_distances(self, others: "Groups") -> np.ndarray:
+    def squared_distances(self, others: Groups) -> np.ndarray:
         """(these, others): the mean over all pairs of their points."""
         if len(self) <= len(others):  # scale the smaller side
             squares = (-2 * self.centres) @ others.centres.T

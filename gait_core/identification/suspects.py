@@ -48,5 +48,5 @@ def mislabelled(
         distances, likeliest = np.sqrt(squares.min(axis=1).clip(0)), names[squares.argmin(axis=1)]
         columns = (known[block], likeliest, distances, own[block])
         doubted = distances < _NEARER * own[block]
-        suspects += map(Suspect, *(column[doubted].tolist() for column in columns))
+        suspects += map(Suspect, *(column[doubted].tolist() for column in columns), strict=True)
     return sorted(suspects, key=lambda suspect: suspect.distance / suspect.own_distance)

@@ -1,13 +1,11 @@
 """Cycles that remember what was computed from them, so that methods and splits share the work."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from gait_core.errors import GaitError
-
-Result = TypeVar("Result")
 
 
 class Batch(Sequence[Any]):
@@ -20,7 +18,7 @@ class Batch(Sequence[Any]):
         self._results: dict[Hashable, Any] = {}
 
     @staticmethod
-    def of(cycles: Sequence[Any]) -> "Batch":
+    def of(cycles: Sequence[Any]) -> Batch:
         if not len(cycles):
             raise GaitError("there are no cycles")
         return cycles if isinstance(cycles, Batch) else Batch(cycles)
@@ -35,17 +33,17 @@ class Batch(Sequence[Any]):
         return iter(self._cycles)
 
     @property
-    def whole(self) -> "Batch":
+    def whole(self) -> Batch:
         """The batch that this is a part of, or itself."""
         return self if self._whole is None else self._whole.whole
 
-    def part(self, rows: np.ndarray) -> "Batch":
+    def part(self, rows: np.ndarray) -> Batch:
         """Some of the cycles, which take their `per_cycle` results from the whole."""
         part = Batch([self._cycles[row] for row in rows.tolist()])
         part._whole, part._rows = self, rows
         return part
 
-    def once(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
+    def once[Result](self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
         """`compute(self, *arguments)`, remembered."""
         key = (compute, arguments)
         if key not in self._results:

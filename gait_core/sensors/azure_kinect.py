@@ -28,7 +28,7 @@ def azure_kinect() -> Feed:
     return Feed("Azure Kinect", Layout(AZURE_KINECT, 30), _frames())
 
 
-def _frames() -> Generator[Frame, None, None]:
+def _frames() -> Generator[Frame]:
     azure = sensor_library("pykinect_azure", "azure-kinect")
     with _explained("The Azure Kinect Sensor SDK or Body Tracking SDK is not installed."):
         azure.initialize_libraries(track_body=True)

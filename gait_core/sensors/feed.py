@@ -48,7 +48,7 @@ class Frame:
 class Feed:
     name: str
     layout: Layout
-    frames: Generator[Frame, None, None]  # opens the device, and waits for each frame
+    frames: Generator[Frame]  # opens the device, and waits for each frame
 
 
 def sensor_library(module: str, extra: str) -> Any:

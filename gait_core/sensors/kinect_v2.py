@@ -14,7 +14,7 @@ def kinect_v2() -> Feed:
     return Feed("Kinect v2", Layout(KINECT_V2, 30), _frames())
 
 
-def _frames() -> Generator[Frame, None, None]:
+def _frames() -> Generator[Frame]:
     kinect = sensor_library("kinect_next", "kinect-v2")
     try:
         with kinect.KinectSensor(streams=kinect.StreamType.BODY) as sensor:

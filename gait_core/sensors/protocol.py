@@ -159,5 +159,5 @@ def _reading(what: str) -> Iterator[None]:
         raise Refusal(f"Bad {what}: {error}.") from None
     except KeyError as error:
         raise Refusal(f"Bad {what}: {error} is missing or unknown.") from None
-    except (ArithmeticError, AttributeError, TypeError, ValueError):
+    except ArithmeticError, AttributeError, TypeError, ValueError:
         raise Refusal(f"Bad {what}: a field has the wrong type or shape.") from None

@@ -47,7 +47,7 @@ def _frames(bodies: dict[str, Motion], fps: float) -> Iterator[Frame]:
         yield Frame(tick / fps, seen)
 
 
-def paced(frames: Iterator[Frame], speed: float) -> Generator[Frame, None, None]:
+def paced(frames: Iterator[Frame], speed: float) -> Generator[Frame]:
     """Give each frame when it is due. Their times count from 0."""
     started = time.monotonic()
     for frame in frames:

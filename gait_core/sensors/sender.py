@@ -31,7 +31,7 @@ def socket_url(portal_url: str, study: int) -> str:
         parts = urlsplit(portal_url)
         scheme = parts.scheme.replace("http", "ws")
         parse_uri(url := f"{scheme}://{parts.netloc}/{protocol.SENDER_PATH.format(study=study)}")
-    except (ValueError, WebSocketException):
+    except ValueError, WebSocketException:
         advice = "Give the portal's address as a browser shows it: http://127.0.0.1:8000"
         raise GaitError(advice) from None
     return url
@@ -50,7 +50,7 @@ class Sender:
         self._is_read = self._was_connected = False
         self._is_capturing: bool | None = None
 
-    async def send(self, frames: Generator[Frame, None, None]) -> bool:
+    async def send(self, frames: Generator[Frame]) -> bool:
         """Returns whether it ran out unstopped. If the source fails, what it gave is sent first."""
         loop = asyncio.get_running_loop()
         reading = loop.run_in_executor(None, self._read, frames, loop)
@@ -66,7 +66,7 @@ class Sender:
             self._room.release()
             await reading
 
-    def _read(self, frames: Generator[Frame, None, None], loop: asyncio.AbstractEventLoop) -> None:
+    def _read(self, frames: Generator[Frame], loop: asyncio.AbstractEventLoop) -> None:
         """All in one thread, as a device's SDK may demand."""
         number, last_s = 0, -math.inf
         with closing(frames):

@@ -67,7 +67,8 @@ def _render(points: np.ndarray) -> np.ndarray:
     up, forward = points[..., 1].astype(np.float32), points[..., 2].astype(np.float32)
     up -= up[:, found].min(axis=1).mean()
     forward -= forward[:, _REQUIRED[:2]].mean(axis=1, keepdims=True)
-    scale = (HEIGHT - _ABOVE_HEAD - _BELOW_FEET) / max(up[:, found].max(axis=1).mean(), 1e-6)
+    height = np.maximum(up[:, found].max(axis=1).mean(), 1e-6)
+    scale = (HEIGHT - _ABOVE_HEAD - _BELOW_FEET) / height
     columns, rows = WIDTH / 2 + scale * forward, HEIGHT - _BELOW_FEET - scale * up
     drawn = found[_ENDS].all(axis=1)
     lines, starts, stops = _row_spans(columns.T[_ENDS[drawn]], rows.T[_ENDS[drawn]], _RADII[drawn])

@@ -1,6 +1,9 @@
-from csp.constants import SELF, UNSAFE_INLINE
-from csp.decorators import csp_replace
+from typing import Any
+
+from django.conf import settings
 from django.urls import include, path
+from django.utils.csp import CSP
+from django.views.decorators.csp import csp_override
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from rest_framework.routers import SimpleRouter
 
@@ -19,9 +22,8 @@ router.register("mappings", corrections.SavedMappingViewSet, "api-mapping")
 router.register("jobs", jobs.JobViewSet, "api-job")
 
 # Swagger UI styles its elements inline.
-docs = csp_replace({"style-src": [SELF, UNSAFE_INLINE]})(
-    SpectacularSwaggerView.as_view(url_name="api-schema")
-)
+docs_policy: Any = settings.SECURE_CSP | {"style-src": [CSP.SELF, CSP.UNSAFE_INLINE]}
+docs = csp_override(docs_policy)(SpectacularSwaggerView.as_view(url_name="api-schema"))
 
 urlpatterns = [
     path("health/", health.HealthView.as_view(), name="api-health"),

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from loky import BrokenProcessPool, get_reusable_executor
 
 from gait_core.errors import ReadError
 from portal.jobs.processes import pool_options
 
-Result = TypeVar("Result")
 TIME_LIMIT_S = 300
 
 # loky keeps a process for each thread that asks.
 _asking = ThreadPoolExecutor(1)
 
 
-def isolated(read: Callable[[], Result], name: str) -> Result:
+def isolated[Result](read: Callable[[], Result], name: str) -> Result:
     return _asking.submit(_ask, read, name).result()
 
 
-def _ask(read: Callable[[], Result], name: str) -> Result:
+def _ask[Result](read: Callable[[], Result], name: str) -> Result:
     for _ in range(2):  # the first death may have had another cause than this file
         reader = get_reusable_executor(max_workers=1, **pool_options())
         try:

@@ -34,13 +34,13 @@ class Listing:
     walkers: np.ndarray  # -1 for none
 
     @classmethod
-    def of(cls, study: Study, kind: str) -> "Listing":
+    def of(cls, study: Study, kind: str) -> Listing:
         study.refresh_from_db(fields=["revision"])  # first, so that the rows are no older
         rows = with_cycles(study, kind).values_list("pk", "revision", "take", "walker")
         table = np.array([(*row[:3], row[3] or -1) for row in rows], np.int64).reshape(-1, 4)
         return cls(study, kind, study.revision, *table.T)
 
-    def only(self, ids: np.ndarray) -> "Listing":
+    def only(self, ids: np.ndarray) -> Listing:
         rows = self.ids.searchsorted(ids)
         columns = (self.ids, self.revisions, self.takes, self.walkers)
         return Listing(self.study, self.kind, self.revision, *(each[rows] for each in columns))
@@ -56,7 +56,7 @@ class Templates:
     single: np.ndarray  # of its middle cycle alone, to learn how far one-cycle queries fall
 
     @classmethod
-    def of(cls, estimator: Method, transformed: Iterable[Transformed]) -> "Templates":
+    def of(cls, estimator: Method, transformed: Iterable[Transformed]) -> Templates:
         rows = [
             (one.pk, one.revision, estimator.pool(each), each[len(each) // 2].copy())
             for one, _, each in transformed
@@ -66,10 +66,10 @@ class Templates:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def part(self, rows: np.ndarray) -> "Templates":
+    def part(self, rows: np.ndarray) -> Templates:
         return Templates(*(column[rows] for column in vars(self).values()))
 
-    def joined(self, other: "Templates") -> "Templates":
+    def joined(self, other: Templates) -> Templates:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         both = Templates(*map(np.concatenate, pairs))
         return both.part(np.argsort(both.ids))

@@ -14,13 +14,13 @@ COLUMNS = (
 )
 
 
-def in_time_order(matches: list["Match"]) -> list["Match"]:
+def in_time_order(matches: list[Match]) -> list[Match]:
     """Those without a time come last, and keep their order."""
     timed = sorted((one for one in matches if one.recorded_at), key=lambda one: one.recorded_at)
     return timed + [one for one in matches if not one.recorded_at]
 
 
-def sighting(match: "Match", sites: Mapping[Any, Site]) -> dict[str, Any]:
+def sighting(match: Match, sites: Mapping[Any, Site]) -> dict[str, Any]:
     site = sites.get(match.site) or Site()
     values = (
         *(match.recorded_at and match.recorded_at.isoformat(), match.site_name),

@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-Item = TypeVar("Item")
 BATCH_S = 0.4
 
 
-def gathered(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
+def gathered[Item](items: Iterable[Item], most: int) -> Iterator[list[Item]]:
     batch, started = [], time.monotonic()
     for item in items:
         batch.append(item)

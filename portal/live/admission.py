@@ -19,7 +19,7 @@ def admit(scope: dict[str, Any], role: Role) -> tuple[Study, Any] | None:
         return None
     try:
         return get_visible(Study, scope["url_route"]["kwargs"]["study_id"], user, role), user
-    except (Http404, PermissionDenied):
+    except Http404, PermissionDenied:
         return None
 
 

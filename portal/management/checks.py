@@ -13,10 +13,11 @@ STORAGE, SCALE_OUT = "storage", "scale-out"
 
 
 @register(STORAGE, deploy=True)
-def check_storage(**given: Any) -> list[Error]:
+def check_storage(**_: Any) -> list[Error]:
     if connection.vendor not in ("sqlite", "postgresql"):
         return [Error("Gait Portal runs on SQLite or PostgreSQL only.", id="portal.E001")]
-    installation = Installation.objects.first() if given["databases"] else None
+    is_migrated = Installation._meta.db_table in connection.introspection.table_names()
+    installation = Installation.objects.first() if is_migrated else None
     if installation and not files.path(str(installation)).exists():
         message = f"{settings.MEDIA_ROOT} does not hold the files of this database's portal."
         hint = "Point GAIT_PORTAL_HOME of every process at the one shared volume."

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from functools import cache
-from typing import TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
@@ -18,7 +17,6 @@ from portal.jobs.processes import pool_options
 from portal.recordings.kinds import of_kind
 from portal.recordings.reading import Analysed, Reading
 
-Item = TypeVar("Item")
 READERS = min(cpu_count() - 1, 4)  # more would wait for the job's own process to save
 SAMPLE_S = 0.1  # of reading tells how long the rest will take
 WORTH_S = 1  # about what a reader takes to start
@@ -27,7 +25,7 @@ TIME_LIMIT_S = 300
 PENDING_FILES, PENDING_BYTES = 100, 256 << 20
 
 
-def read_each(
+def read_each[Item](
     readings: Iterable[tuple[Item, Reading | None]], count: int
 ) -> Iterator[tuple[Item, Future[Analysed]]]:
     """Each of about `count` items, with its finished reading. None reads as no bodies."""
@@ -82,7 +80,7 @@ class _Readers:
             if reading and self._may_share and self._have_room():
                 self._sent.add(sent := _pool().submit(reading.analyse))
                 return sent
-        except (BrokenProcessPool, OSError):
+        except BrokenProcessPool, OSError:
             self.dismiss()
         finally:
             self._left, self._read = self._left - 1, self._read + 1

@@ -45,7 +45,7 @@ class Spooled:
     sha256: str
 
     @classmethod
-    def of(cls, data: bytes, spool: Path) -> "Spooled":
+    def of(cls, data: bytes, spool: Path) -> Spooled:
         """The spool is a folder of the study's. Any process may write there, with no settings."""
         with NamedTemporaryFile(dir=spool, delete=False) as file:
             file.write(data)

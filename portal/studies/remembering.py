@@ -4,15 +4,13 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from portal.studies import files
 
 CHECK_S = 1
-Value = TypeVar("Value")
 
 
-class Remembered(Generic[Value]):
+class Remembered[Value]:
     """A reader of stored files, with a cache of the `most` last used.
 
     Another process may be the one that erases a file, so a thread looks for that.

@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -14,10 +14,9 @@ from django.utils import timezone
 from portal.studies.models import AuditEntry, Membership, Role, Study
 
 REMINDER_DAYS = 30
-Row = TypeVar("Row", bound=Model)
 
 
-def visible(rows: QuerySet[Row], user: Any) -> QuerySet[Row]:
+def visible[Row: Model](rows: QuerySet[Row], user: Any) -> QuerySet[Row]:
     """Those of the studies, or of the rows that belong to one, that the user is a member of."""
     studies = Membership.objects.filter(user_id=user.pk).values("study")
     return rows.filter(**{"pk__in" if rows.model is Study else "study__in": studies})
@@ -37,7 +36,7 @@ def require(role: Role, row: Any, user: Any) -> None:
         raise PermissionDenied(f"This needs the {role} role in the study; you are a {held}.")
 
 
-def get_visible(model: type[Row], pk: int, user: Any, role: Role = Role.VIEWER) -> Row:
+def get_visible[Row: Model](model: type[Row], pk: int, user: Any, role: Role = Role.VIEWER) -> Row:
     row = get_object_or_404(visible(model._default_manager.all(), user), pk=pk)
     require(role, row, user)
     return row

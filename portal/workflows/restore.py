@@ -1,7 +1,7 @@
 """Fill an empty portal from a backup of this release or an earlier one."""
 
 import zipfile
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -67,5 +67,5 @@ def _load_rows(archive: zipfile.ZipFile, model: Any) -> None:
             )
             for line in lines
         )
-        while batch := list(islice(rows, BATCH_ROWS)):
+        for batch in batched(rows, BATCH_ROWS, strict=False):
             model.objects.bulk_create(batch)

@@ -228,7 +228,7 @@ def test_rows_that_alternate_between_bodies_without_ids_are_refused():
     ids=["quaternion", "quaternion and state", "state first", "score", "name and state"],
 )
 def test_other_fields_of_a_joint_without_a_header(fields):
-    frames = [list(map(fields, KINECT_V2.joints, pose)) for pose in JOINTS.tolist()]
+    frames = [list(map(fields, KINECT_V2.joints, pose, strict=True)) for pose in JOINTS.tolist()]
     wide = [
         [n / 30, *(cell for joint in frame for cell in joint)] for n, frame in enumerate(frames)
     ]

@@ -67,7 +67,7 @@ class QuerySerializer(StoredQuerySerializer):
         return form
 
 
-def ask(user: Any, form: dict[str, Any], action: str, answer: Callable[["Search"], Any]) -> Any:
+def ask(user: Any, form: dict[str, Any], action: str, answer: Callable[[Search], Any]) -> Any:
     """Run the form's query, enter it in the audit log, and respond with `answer(search)`."""
     from portal.identification.searching import Search
 
@@ -88,7 +88,7 @@ def ask(user: Any, form: dict[str, Any], action: str, answer: Callable[["Search"
     return when_ready(respond, query.study, form.get("model"))
 
 
-def describe(search: "Search", form: dict[str, Any]) -> dict[str, Any]:
+def describe(search: Search, form: dict[str, Any]) -> dict[str, Any]:
     model, recording = search.model, form.get("recording")
     saw_query, saw_query_label = search.model_saw()
     return {

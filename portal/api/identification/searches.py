@@ -48,7 +48,7 @@ class SearchViewSet(MembersViewSet):
         return ask(request.user, form, Action.SEARCHED, partial(_matches, form))
 
 
-def _matches(form: dict[str, Any], search: "Search") -> Response:
+def _matches(form: dict[str, Any], search: Search) -> Response:
     matches, query = search.nearest(form["limit"]), search.query
     answer = describe(search, form)
     answer["matched"] = any(match.accepted for match in matches)
@@ -98,7 +98,7 @@ class TraceViewSet(MembersViewSet):
     def _trace(self, form: dict[str, Any]) -> Any:
         return ask(self.request.user, form, Action.TRACED, partial(self._answer, form))
 
-    def _answer(self, form: dict[str, Any], search: "Search") -> Any:
+    def _answer(self, form: dict[str, Any], search: Search) -> Any:
         study, is_json = search.query.study, form["format"] == "json"
         matches, total = search.accepted(limits.MATCHES if is_json else len(search.ids))
         matches, sites = traces.in_time_order(matches), study.site_set.in_bulk()

@@ -21,7 +21,8 @@ def comparison(results: Results) -> Iterator[Figure | Table]:
             "curve",
             "False accept rate",
             "True accept rate",
-            _curves(results, "roc", "fpr", "tpr", grid) + chance_series(*[grid.tolist()] * 2),
+            _curves(results, "roc", "fpr", "tpr", grid)
+            + chance_series(grid.tolist(), grid.tolist()),
             sentences("Over pairs of cycles.", results.spread),
             variant,
             logarithmic="x" if grid is SMALL_RATES else "",

@@ -22,17 +22,17 @@ class Results:
     scores: Sequence[str]  # the experiment's
     dimensions: Sequence[str]  # the keys of its cells
 
-    def where(self, test: Callable[[dict[str, Any]], Any]) -> "Results":
+    def where(self, test: Callable[[dict[str, Any]], Any]) -> Results:
         return replace(self, rows=[row for row in self.rows if test(row)])
 
-    def by(self, *keys: str) -> Iterator[tuple[tuple, "Results"]]:
+    def by(self, *keys: str) -> Iterator[tuple[tuple, Results]]:
         """Each set of values of those keys with its rows, in the order of the plan."""
         groups: dict[tuple, list] = {}
         for row in self.rows:
             groups.setdefault(tuple(row.get(key) for key in keys), []).append(row)
         return ((values, replace(self, rows=rows)) for values, rows in groups.items())
 
-    def lines(self) -> list["Results"]:
+    def lines(self) -> list[Results]:
         """The rows of each method of each run."""
         order = list(self.titles)
         groups = dict(self.by("method", "run"))
@@ -92,4 +92,4 @@ class Results:
         heights = np.array([np.interp(grid, curve[x_key], curve[y_key]) for curve in curves])
         sds = heights.std(axis=0, ddof=1).round(5).tolist() if curves[1:] else [None] * len(grid)
         means = heights.mean(axis=0).round(5).tolist()
-        return self.series(grid.tolist(), list(map(Value, means, sds)))
+        return self.series(grid.tolist(), list(map(Value, means, sds, strict=True)))

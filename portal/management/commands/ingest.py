@@ -65,7 +65,8 @@ class Command(BaseCommand):
             self.stdout.write(f"{source.outcome}: {source.path}: {source.explanation}")
         if job.state != Job.State.SUCCEEDED:
             raise CommandError(job.error or f"The import is {job.state}.")
-        counts = ", ".join(f"{count:,} {name}" for name, count in job.result.items() if count)
+        result = job.result or {}
+        counts = ", ".join(f"{count:,} {name}" for name, count in result.items() if count)
         self.stdout.write(f"Study {job.study_id}: {counts}.")
 
 

@@ -50,7 +50,7 @@ def _overview(request: HttpRequest, study: Study, index: Index) -> dict[str, Any
     chosen = WalkFilter(request.GET, study.recording_set.all())
     if chosen.narrows:
         matching = chosen.qs if chosen.is_valid() else Recording.objects.none()
-        listed = clusters.filter(pk__in=matching.values("member__cluster"))
+        listed = clusters.filter(pk__in=matching.values_list("member__cluster", flat=True))
     if only_mixed := bool(request.GET.get("mixed")):
         labelled = clusters.annotate(labels=Count("members__recording__walker", distinct=True))
         listed = listed.filter(pk__in=labelled.filter(labels__gt=1).values("pk"))

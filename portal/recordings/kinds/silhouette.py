@@ -1,7 +1,5 @@
 """Silhouette recordings: read from a zip of their images, stored as a compressed NPZ."""
 
-from __future__ import annotations
-
 import zipfile
 from base64 import b64encode
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Skeleton recordings, stored so that a window of frames is read without the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any

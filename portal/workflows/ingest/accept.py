@@ -29,7 +29,7 @@ class Options:
     table: Mapping[str, Labels] = field(default_factory=dict)  # by path
     fps: float | None = None
 
-    def for_paths(self, paths: Iterable[str]) -> "Options":
+    def for_paths(self, paths: Iterable[str]) -> Options:
         """With the table's rows under the paths that they are for, as `labels_for` needs them."""
         return replace(self, table=labels_in_table(self.table, paths)) if self.table else self
 

@@ -37,11 +37,11 @@ class Examined:
     def is_open(self) -> bool:
         return self.source.outcome in ("", Outcome.WAITING)
 
-    def ending(self, outcome: str, reason: str = "") -> "Examined":
+    def ending(self, outcome: str, reason: str = "") -> Examined:
         self.source.outcome, self.source.reason = outcome, printable(reason)
         return self
 
-    def failing(self, error: ReadError) -> "Examined":
+    def failing(self, error: ReadError) -> Examined:
         waits = isinstance(error, MissingSkeletonError)
         reason = str(error)
         if error.file == self.source.path:  # else it names a skeleton, or one of its images

@@ -35,7 +35,7 @@ class Entry:
     outcome: str = ""  # set where there is no need to read it
     reason: str = ""
 
-    def ending(self, outcome: str, reason: str) -> "Entry":
+    def ending(self, outcome: str, reason: str) -> Entry:
         return replace(self, path=self.path[-limits.PATH_LENGTH :], outcome=outcome, reason=reason)
 
 
