@@ -1,5 +1,7 @@
 """What the server decides about the Study, Recording and Jobs pages."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -98,3 +100,18 @@ def test_a_recordings_neighbours_and_way_back_keep_the_lists_filter(api, study, 
     text = api.get(f"/recordings/{first.pk}/?q=0.npz").text
     assert f'rel="next" href="/recordings/{last.pk}/?q=0.npz"' in text
     assert f'class="back" href="/studies/{study.pk}/?q=0.npz"' in text
+
+
+def test_only_a_pages_own_nonce_lets_anything_inline_run(api):
+    page, docs = api.get("/"), api.get("docs/")
+    [nonce] = re.findall(r'nonce="([\w-]+)"', page.text)
+
+    def policy(response):
+        return set(response["Content-Security-Policy"].split("; "))
+
+    assert {"default-src 'self'", f"script-src 'self' 'nonce-{nonce}'"} <= policy(page)
+    assert "unsafe" not in page["Content-Security-Policy"]
+    assert {rule for rule in policy(docs) if "unsafe" in rule} == {
+        "style-src 'self' 'unsafe-inline'"
+    }
+    assert "default-src 'self'" in policy(docs)
